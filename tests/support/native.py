@@ -1,0 +1,107 @@
+"""Runs LLVM IR on the host with llvmlite's JIT: the reference for what the IR means.
+
+It runs in a worker process, because LLVM aborts on what it cannot compile or link.
+"""
+
+import ctypes
+import ctypes.util
+import re
+from functools import cache
+
+import numpy as np
+
+from scripts import toolchain
+
+from .worker import Worker, update
+
+SCALARS = {
+    "void": None,
+    "i1": ctypes.c_bool,
+    "i8": ctypes.c_int8,
+    "i16": ctypes.c_int16,
+    "i32": ctypes.c_int32,
+    "i64": ctypes.c_int64,
+    "float": ctypes.c_float,
+    "double": ctypes.c_double,
+    "ptr": ctypes.c_void_p,
+}
+RUNTIME_LIBRARIES = ("gcc_s", "m")
+BUFFER_ALIGNMENT = 128  # what OpenCL promises
+DEVICE_ONLY = re.compile(r"^target (triple|datalayout) = .*|\bspir_(kernel|func) ", re.MULTILINE)
+
+worker = Worker("the host JIT")
+
+
+def run_native(ir_text, function, args, global_size=1, *, timeout=60):
+    """Calls `function`, updates the NumPy arrays in `args`, and returns its result.
+
+    The other arguments are numbers, or None for a null pointer; integer results are signed. SPIR
+    modules run too: a kernel is called once for each of `global_size` work-items, in order, and
+    may use `get_global_id` but no other builtin. The host's data layout replaces the module's.
+    SPIR64's differs from it only in aligning integers wider than 64 bits to 8 bytes, not 16.
+    """
+    result, arrays = worker.call(_call, ir_text, function, args, global_size, timeout=timeout)
+    for index, contents in arrays.items():
+        update(args[index], contents)
+    return result
+
+
+_global_id = [0, 0, 0]
+
+
+@ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint32)
+def _get_global_id(dimension):
+    return _global_id[dimension] if dimension < 3 else 0
+
+
+@cache
+def _llvm():
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    # Generated code calls libm, and libgcc for __divti3, __truncsfhf2 and the like. The system's
+    # libgcc may be too old to have __truncsfbf2, so the toolchain's is preferred.
+    libgcc = toolchain.prefix("spirv") / "lib" / "libgcc_s.so.1"
+    preferred = [libgcc] if libgcc.exists() else []
+    for library in (*preferred, *map(ctypes.util.find_library, RUNTIME_LIBRARIES)):
+        if library:
+            llvm.load_library_permanently(str(library))
+    llvm.add_symbol("_Z13get_global_idj", ctypes.cast(_get_global_id, ctypes.c_void_p).value)
+    return llvm
+
+
+def _aligned_copy(array):
+    room = np.empty(array.nbytes + BUFFER_ALIGNMENT, np.uint8)
+    start = -room.ctypes.data % BUFFER_ALIGNMENT
+    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+def _prototype(function):
+    types = function.global_value_type.elements  # the result, then the parameters
+    return ctypes.CFUNCTYPE(*(SCALARS[str(each).split()[0]] for each in types))
+
+
+def _call(ir_text, name, args, global_size):
+    llvm = _llvm()
+    copies = {id(arg): _aligned_copy(arg) for arg in args if isinstance(arg, np.ndarray)}
+    values = [copies[id(arg)].ctypes.data if id(arg) in copies else arg for arg in args]
+    values = [value.item() if isinstance(value, np.generic) else value for value in values]
+    # The baseline CPU, as newer instructions differ: AVX-512 flushes denormal bfloats.
+    machine = llvm.Target.from_default_triple().create_target_machine(opt=0, jit=True)
+    header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
+    with (
+        llvm.create_context() as context,
+        llvm.parse_assembly(header + DEVICE_ONLY.sub("", ir_text), context) as module,
+    ):
+        module.verify()
+        prototype = _prototype(module.get_function(name))
+        with llvm.create_mcjit_compiler(module, machine) as engine:
+            engine.finalize_object()
+            function = prototype(engine.get_function_address(name))
+            for item in np.ndindex(global_size):
+                _global_id[:] = (*item, 0, 0)[:3]
+                result = function(*values)
+    return result, {index: copies[id(arg)] for index, arg in enumerate(args) if id(arg) in copies}

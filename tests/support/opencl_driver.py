@@ -1,0 +1,135 @@
+"""The worker's side of `opencl.py`. The parent imports this too, so pyopencl is loaded late."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from .opencl import BuildError, Image, Local, Sampler
+
+CHANNEL_ORDERS = {1: "R", 2: "RG", 4: "RGBA"}
+
+
+@cache
+def _context():
+    import pyopencl as cl
+
+    return cl.Context(cl.get_platforms()[0].get_devices()[:1])
+
+
+@cache
+def _queue():
+    import pyopencl as cl
+
+    return cl.CommandQueue(_context())
+
+
+def extensions():
+    return frozenset(_queue().device.extensions.split())
+
+
+@lru_cache(maxsize=4)
+def _build(modules, constants, options):
+    import pyopencl as cl
+
+    context = _context()
+    try:
+        programs = [cl.Program(context, module) for module in modules]
+        for key, value in constants:
+            for program in programs:
+                try:
+                    program._get_prg().set_specialization_constant(key, value)
+                except cl.Error:
+                    if len(programs) == 1:  # of several modules, only some need to have it
+                        raise
+        if len(programs) == 1:
+            return programs[0].build(options)
+        return cl.link_program(context, [program.compile(options) for program in programs])
+    except cl.Error as error:
+        raise BuildError(str(error)) from None
+
+
+def kernel_names(program):
+    return [kernel.function_name for kernel in _build(*program).all_kernels()]
+
+
+def _channel_type(image):
+    kind, bits = image.pixels.dtype.kind, image.pixels.itemsize * 8
+    if kind == "f":
+        return {16: "HALF_FLOAT", 32: "FLOAT"}[bits]
+    if image.normalized:
+        return f"{'S' if kind == 'i' else 'U'}NORM_INT{bits}"
+    return f"{'' if kind == 'i' else 'UN'}SIGNED_INT{bits}"
+
+
+def _region(image):
+    return image.pixels.shape[-2::-1]
+
+
+def _image(image):
+    import pyopencl as cl
+
+    layout = cl.ImageFormat(
+        getattr(cl.channel_order, CHANNEL_ORDERS[image.pixels.shape[-1]]),
+        getattr(cl.channel_type, _channel_type(image)),
+    )
+    region = _region(image)
+    shape = region[:-1] if image.layered else region
+    description = cl.ImageDescriptor()
+    kind = f"IMAGE{len(shape)}D{'_ARRAY' if image.layered else ''}"
+    description.image_type = getattr(cl.mem_object_type, kind)
+    description.shape = shape
+    description.array_size = region[-1] if image.layered else 0
+    description.pitches = (0, 0)
+    description.num_mip_levels = description.num_samples = 0
+    description.buffer = None
+    pixels = np.ascontiguousarray(image.pixels)
+    flags = cl.mem_flags.COPY_HOST_PTR
+    return cl.Image(_context(), flags, layout, hostbuf=pixels, desc=description)
+
+
+def _argument(arg):
+    import pyopencl as cl
+
+    context = _context()
+    match arg:
+        case np.ndarray():
+            contents = np.ascontiguousarray(arg)
+            return cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=contents)
+        case np.generic():
+            return arg.tobytes()
+        case bytes() | None:
+            return arg
+        case Local():
+            return cl.LocalMemory(arg.nbytes)
+        case Image():
+            return _image(arg)
+        case Sampler():
+            addressing = getattr(cl.addressing_mode, arg.addressing)
+            filtering = getattr(cl.filter_mode, arg.filter)
+            return cl.Sampler(context, arg.normalized, addressing, filtering)
+    raise TypeError(f"{arg!r} has no size on the device; pass a NumPy scalar, such as np.int32(1)")
+
+
+def launch(program, name, args, sizes):
+    """Returns the new contents of each array or image, by its place in `args`."""
+    import pyopencl as cl
+
+    queue = _queue()
+    kernel = cl.Kernel(_build(*program), name)
+    by_identity = {id(arg): _argument(arg) for arg in args}  # an array passed twice is one buffer
+    for index, arg in enumerate(args):
+        kernel.set_arg(index, by_identity[id(arg)])
+    cl.enqueue_nd_range_kernel(queue, kernel, *sizes).wait()
+    results = {}
+    for index, arg in enumerate(args):
+        if isinstance(arg, Image):
+            region = _region(arg)
+            host, part = arg.pixels, {"origin": (0,) * len(region), "region": region}
+        elif isinstance(arg, np.ndarray):
+            host, part = arg, {}
+        else:
+            continue
+        results[index] = np.empty(host.shape, host.dtype)
+        cl.enqueue_copy(queue, results[index], by_identity[id(arg)], **part)
+    queue.finish()
+    return results

@@ -1,0 +1,158 @@
+"""Checks the harness itself, on llvm-spirv's output, so that a failure elsewhere is llspv's."""
+
+import os
+import time
+
+import numpy as np
+import pytest
+
+from tests.support import (
+    SPIR64,
+    BuildError,
+    Crash,
+    Image,
+    InvalidModule,
+    Local,
+    Sampler,
+    assemble,
+    build,
+    compile_opencl,
+    disassemble,
+    grammar_folder,
+    llvm_spirv,
+    run,
+    run_native,
+    tool,
+    validate,
+)
+from tests.support.cases import read_case
+from tests.support.worker import Worker
+
+
+def khronos(source):
+    return llvm_spirv(compile_opencl(source), "--spirv-max-version=1.4")
+
+
+def test_assembler_and_validator():
+    spirv = khronos("kernel void k(global int *p) { *p = 1; }")
+    validate(assemble(disassemble(spirv)))
+    with pytest.raises(InvalidModule, match="OpMemoryModel"):
+        validate(assemble("OpCapability Kernel"))
+    assert (grammar_folder() / "spirv.core.grammar.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("ci", "outcome"), [("", pytest.skip.Exception), ("true", pytest.fail.Exception)]
+)
+def test_missing_tool(monkeypatch, tmp_path, ci, outcome):
+    monkeypatch.setenv("LLSPV_TOOLS", str(tmp_path))
+    monkeypatch.setenv("CI", ci)
+    with pytest.raises(outcome, match="spirv-val is not installed"):
+        tool("spirv-val")
+
+
+def test_arguments_and_printf():
+    spirv = khronos("""
+        kernel void k(global int *out, global int *null, local int *shared, int n, int2 v) {
+            int i = get_local_id(0);
+            shared[i] = i * n + v.y + (null == 0);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[i] = shared[3 - i];
+            if (i == 0) printf("n is %d\\n", n);
+        }""")
+    out = np.zeros(4, np.int32)
+    args = [out, None, Local(16), np.int32(10), np.int32([0, 100]).tobytes()]
+    assert run(spirv, "k", args, 4, 4) == "n is 10\n"
+    assert out.tolist() == [131, 121, 111, 101]
+    assert build(spirv) == ["k"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shape"), [("2d", (2, 3)), ("3d", (2, 3, 5)), ("2d_array", (2, 3, 5))]
+)
+def test_images(kind, shape):
+    at = "(int2)(x, y)" if kind == "2d" else "(int4)(x, y, get_global_id(2), 0)"
+    spirv = khronos(f"""
+        kernel void k(read_only image{kind}_t in, sampler_t s, write_only image{kind}_t out) {{
+            int x = get_global_id(0), y = get_global_id(1);
+            write_imagef(out, {at}, 2 * read_imagef(in, s, {at}));
+        }}""")
+    pixels = np.arange(np.prod(shape) * 4, dtype=np.float32).reshape(*shape, 4)
+    out, layered = np.zeros_like(pixels), kind == "2d_array"
+    args = [Image(pixels, layered=layered), Sampler(), Image(out, layered=layered)]
+    run(spirv, "k", args, shape[::-1])
+    np.testing.assert_array_equal(out, 2 * pixels)
+
+
+def test_spec_constants():
+    spirv = llvm_spirv(f"""{SPIR64}
+        declare spir_func i32 @_Z20__spirv_SpecConstantii(i32, i32)
+        define spir_kernel void @k(ptr addrspace(1) %out) {{
+            %value = call spir_func i32 @_Z20__spirv_SpecConstantii(i32 7, i32 1)
+            store i32 %value, ptr addrspace(1) %out
+            ret void
+        }}""")
+    out = np.zeros(1, np.int32)
+    for constants, want in (None, 1), ({7: np.int32(42)}, 42):
+        run(spirv, "k", [out], 1, spec_constants=constants)
+        assert out[0] == want
+
+
+def test_linking():
+    caller = khronos("int twice(int); kernel void k(global int *p) { *p = twice(*p); }")
+    out = np.int32([21])
+    run([caller, khronos("int twice(int x) { return 2 * x; }")], "k", [out], 1)
+    assert out[0] == 42
+    with pytest.raises(BuildError):
+        build(caller)
+
+
+def test_worker_outlives_a_crash_and_a_hang():
+    worker = Worker("it")
+    first = worker.call(os.getpid, timeout=60)
+    assert worker.call(os.getpid, timeout=60) == first
+    with pytest.raises(Crash, match="it died with SIGABRT"):
+        worker.call(os.abort, timeout=60)
+    with pytest.raises(Crash, match="it gave no answer"):
+        worker.call(time.sleep, 60, timeout=0.1)
+    assert worker.call(os.getpid, timeout=60) != first
+    worker.stop()
+
+
+def test_native_runtime_calls():
+    ir = """
+        define i32 @f(ptr %p, double %x) {
+            %wide = load i128, ptr %p
+            %third = sdiv i128 %wide, 3
+            store i128 %third, ptr %p
+            %rest = frem double %x, 4.0
+            %half = fptrunc double %rest to half
+            %result = fptosi half %half to i32
+            ret i32 %result
+        }"""
+    words = np.uint64([6, 9])
+    assert run_native(ir, "f", [words, -7.0]) == -3
+    assert words.tolist() == [2, 3]
+
+
+def test_case_reader_and_native_kernels(tmp_path):
+    ir = f"""
+; launch: k global=3
+; arg: buffer i32 = 7*3 -> 5 6 7
+; arg: i32 = 5
+{SPIR64}
+        declare spir_func i64 @_Z13get_global_idj(i32)
+        define spir_kernel void @k(ptr addrspace(1) %out, i32 %first) {{
+            %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+            %narrow = trunc i64 %id to i32
+            %value = add i32 %first, %narrow
+            %at = getelementptr i32, ptr addrspace(1) %out, i64 %id
+            store i32 %value, ptr addrspace(1) %at
+            ret void
+        }}"""
+    (tmp_path / "case.ll").write_text(ir)
+    [launch] = read_case(tmp_path / "case.ll").launches
+    with pytest.raises(AssertionError, match="k, argument 0"):
+        launch.check()
+    run_native(ir, launch.kernel, launch.args, launch.global_size)
+    launch.check()
