@@ -1,0 +1,229 @@
+"""SPIRVEntry: one instruction of a module, from a capability to a function."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Final, Union
+
+from ..errors import InvalidSPIRVError, UnsupportedError
+from . import grammar, op
+from .grammar import Need, Version
+
+if TYPE_CHECKING:
+    from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate
+    from .module import SPIRVModule
+
+Operand = Union["SPIRVEntry", int, str]
+"""An entry stands for its id, an int for one word, and a str for a literal string."""
+
+MAX_WORDS: Final = 0xFFFF
+
+
+def string_words(text: str) -> tuple[int, ...]:
+    """A literal string's words. Bytes that are not UTF-8 travel as surrogate escapes."""
+    data = text.encode("utf-8", "surrogateescape").replace(b"\0", b"\\00")
+    count = len(data) // 4 + 1
+    return struct.unpack(f"<{count}I", data.ljust(4 * count, b"\0"))
+
+
+def literal_words(bits: int, width: int) -> list[Operand]:
+    """A number of `width` bits as operand words, the low one first."""
+    return [bits >> shift & 0xFFFFFFFF for shift in range(0, width, 32)]
+
+
+class SPIRVEntry:
+    """An opcode, a result id (0 if it has none) and operands.
+
+    Names and decorations are entries of their own that the module keeps; the methods here find
+    and add them.
+    """
+
+    __slots__ = ("id", "line", "module", "opcode", "operands")
+
+    def __init__(self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand]) -> None:
+        self.module = module
+        self.opcode = opcode
+        self.id = id
+        self.operands = operands
+        self.line: SPIRVLine | None = None
+        if id:
+            module.entries[id] = self
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {f'%{self.id} = ' if self.id else ''}{self.opname}>"
+
+    @property
+    def opname(self) -> str:
+        term = grammar.INSTRUCTIONS.get(self.opcode)
+        return term.name if term else f"Op{self.opcode}"
+
+    def reference(self, index: int) -> SPIRVEntry:
+        """The operand at `index`, which must be an id."""
+        operand = self.operands[index]
+        if not isinstance(operand, SPIRVEntry):
+            raise InvalidSPIRVError(f"operand {index} of {self.opname} should be an id")
+        return operand
+
+    def literal(self, index: int) -> int:
+        """The operand at `index`, which must be one word."""
+        operand = self.operands[index]
+        if not isinstance(operand, int):
+            raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a number")
+        return operand
+
+    def string(self, index: int) -> str:
+        """The operand at `index`, which must be a literal string."""
+        operand = self.operands[index]
+        if not isinstance(operand, str):
+            raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a string")
+        return operand
+
+    # Names, decorations and linkage
+
+    @property
+    def name(self) -> str:
+        """The name that OpName gives it, or an empty string."""
+        return self.module.name_of(self)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.module.set_name(self, name)
+
+    @property
+    def decorations(self) -> list[SPIRVDecorate]:
+        return self.module.decorations_of(self)
+
+    @property
+    def member_decorations(self) -> list[SPIRVMemberDecorate]:
+        return self.module.member_decorations_of(self)
+
+    def decoration(self, kind: str) -> SPIRVDecorate | None:
+        """The first decoration of this kind, such as "Alignment"."""
+        number = grammar.number("Decoration", kind)
+        return next((found for found in self.decorations if found.literal(1) == number), None)
+
+    def decorate(self, kind: str, *arguments: Operand) -> SPIRVDecorate:
+        return self.module.add_decorate(self, kind, arguments)
+
+    def decorate_member(self, member: int, kind: str, *arguments: Operand) -> SPIRVMemberDecorate:
+        return self.module.add_member_decorate(self, member, kind, arguments)
+
+    @property
+    def linkage_type(self) -> str:
+        """One of "Export", "Import" and "LinkOnceODR", or "Internal" if it has no linkage."""
+        linkage = self.decoration("LinkageAttributes")
+        return grammar.enumerant("LinkageType", linkage.literal(3)).name if linkage else "Internal"
+
+    @property
+    def linkage_name(self) -> str:
+        linkage = self.decoration("LinkageAttributes")
+        return linkage.string(2) if linkage else ""
+
+    def set_linkage(self, name: str, linkage_type: str) -> None:
+        if old := self.decoration("LinkageAttributes"):
+            self.module.remove_decorate(old)
+        if linkage_type != "Internal":
+            self.decorate("LinkageAttributes", name, grammar.number("LinkageType", linkage_type))
+
+    # Requirements and validity
+
+    def needs(self) -> Iterator[tuple[Need, str]]:
+        """What the opcode and its enumerants ask of the module, each with the reason."""
+        term = grammar.INSTRUCTIONS.get(self.opcode)
+        if term is None:
+            return
+        yield term.need, term.name
+        walk = grammar.OperandWalk(term.operands)
+        for operand in self.operands:
+            kind = walk.next_kind()
+            if kind and isinstance(operand, int) and kind != "Capability":
+                for chosen in walk.select(kind, operand):
+                    yield chosen.need, f"the {kind} {chosen.name}"
+
+    @property
+    def required_capabilities(self) -> list[tuple[str, ...]]:
+        """The module must declare one capability from each of these groups."""
+        return [need.capabilities for need, _ in self.needs() if need.capabilities]
+
+    @property
+    def required_version(self) -> Version:
+        """The first version in which it needs no extension, counting only what some version has."""
+        return max((need.version or grammar.OLDEST for need, _ in self.needs()), default=(1, 0))
+
+    def validate(self) -> None:
+        """Check the entry's own shape, and raise InvalidSPIRVError if it is wrong."""
+        term = grammar.INSTRUCTIONS.get(self.opcode)
+        if term is None:
+            return
+        self.check(term.has_result == bool(self.id), "has a result id only if its opcode does")
+        walk = grammar.OperandWalk(term.operands)
+        for index in range(len(self.operands)):
+            kind = walk.next_kind()
+            self.check(kind is not None, "has too many operands")
+            if kind in _OPEN_ENDED:
+                return
+            if kind and kind.startswith("Id"):
+                target = self.reference(index)
+                self.check(target.module is self.module, "refers to another module")
+                defined = self.module.entries.get(target.id)
+                self.check(defined is not None and defined.opcode != op.Nop, "uses an undefined id")
+            elif kind == "LiteralString":
+                self.string(index)
+            elif kind:
+                self.check(0 <= self.literal(index) <= 0xFFFFFFFF, "has a word out of range")
+                walk.select(kind, self.literal(index))
+        self.check(walk.may_end, "has too few operands")
+
+    def check(self, condition: bool, fault: str) -> None:
+        if not condition:
+            raise InvalidSPIRVError(f"{f'%{self.id} = ' if self.id else ''}{self.opname} {fault}")
+
+    # Encoding
+
+    def encode(self, words: list[int]) -> None:
+        """Append the words of this instruction alone."""
+        start = len(words)
+        words += (0, self.id) if self.id else (0,)
+        self.encode_operands(words, start)
+
+    def encode_operands(self, words: list[int], start: int) -> None:
+        for operand in self.operands:
+            if isinstance(operand, SPIRVEntry):
+                words.append(operand.id)
+            elif isinstance(operand, str):
+                words += string_words(operand)
+            else:
+                words.append(operand)
+        count = len(words) - start
+        if count > MAX_WORDS:
+            raise UnsupportedError(
+                f"{self.opname} would take {count} words, and SPIR-V allows {MAX_WORDS}"
+            )
+        words[start] = count << 16 | self.opcode
+
+    def encode_children(self, words: list[int]) -> None:
+        """Append the words of the entries that it holds, such as a function's blocks."""
+
+
+# After these, the operands' kinds or sizes depend on other instructions.
+_OPEN_ENDED: Final = frozenset(
+    ["LiteralContextDependentNumber", "LiteralExtInstInteger", "LiteralSpecConstantOpInteger"]
+)
+
+
+def encode_all(entries: Iterable[SPIRVEntry], words: list[int]) -> None:
+    """Append entries and their children, with OpLine or OpNoLine wherever the line changes."""
+    line: SPIRVLine | None = None
+    for entry in entries:
+        if entry.line is not line:
+            line = entry.line
+            if entry.opcode not in (op.Line, op.NoLine):  # a decoded module spells them out
+                if line is None:
+                    words.append(1 << 16 | op.NoLine)
+                else:
+                    line.encode(words)
+        entry.encode(words)
+        if entry.opcode == op.Function or entry.opcode == op.Label:
+            entry.encode_children(words)
+            line = None  # a line's reach ends with the block

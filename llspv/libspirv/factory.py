@@ -1,0 +1,107 @@
+"""Which class stands for an opcode, and which section of a module holds it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from . import annotations as notes
+from . import functions, grammar, op, preamble, types, values
+from .entry import Operand, SPIRVEntry
+
+if TYPE_CHECKING:
+    from .module import SPIRVModule
+
+_CLASSES: Final[dict[int, type[SPIRVEntry]]] = {
+    op.Capability: preamble.SPIRVCapability,
+    op.Extension: preamble.SPIRVExtension,
+    op.ExtInstImport: preamble.SPIRVExtInstImport,
+    op.MemoryModel: preamble.SPIRVMemoryModel,
+    op.EntryPoint: preamble.SPIRVEntryPoint,
+    op.ExecutionMode: preamble.SPIRVExecutionMode,
+    op.ExecutionModeId: preamble.SPIRVExecutionMode,
+    op.Source: preamble.SPIRVSource,
+    op.SourceExtension: preamble.SPIRVSourceExtension,
+    op.String: preamble.SPIRVString,
+    op.Name: notes.SPIRVName,
+    op.MemberName: notes.SPIRVMemberName,
+    op.Line: notes.SPIRVLine,
+    op.Decorate: notes.SPIRVDecorate,
+    op.DecorateId: notes.SPIRVDecorate,
+    op.DecorateString: notes.SPIRVDecorate,
+    op.MemberDecorate: notes.SPIRVMemberDecorate,
+    op.MemberDecorateString: notes.SPIRVMemberDecorate,
+    op.TypeVoid: types.SPIRVTypeVoid,
+    op.TypeBool: types.SPIRVTypeBool,
+    op.TypeInt: types.SPIRVTypeInt,
+    op.TypeFloat: types.SPIRVTypeFloat,
+    op.TypeVector: types.SPIRVTypeVector,
+    op.TypeArray: types.SPIRVTypeArray,
+    op.TypeStruct: types.SPIRVTypeStruct,
+    op.TypePointer: types.SPIRVTypePointer,
+    op.TypeFunction: types.SPIRVTypeFunction,
+    op.TypeImage: types.SPIRVTypeImage,
+    op.Undef: values.SPIRVUndef,
+    op.Constant: values.SPIRVConstant,
+    op.ConstantTrue: values.SPIRVConstant,
+    op.ConstantFalse: values.SPIRVConstant,
+    op.ConstantNull: values.SPIRVConstantNull,
+    op.ConstantComposite: values.SPIRVConstantComposite,
+    op.SpecConstant: values.SPIRVSpecConstant,
+    op.SpecConstantTrue: values.SPIRVSpecConstant,
+    op.SpecConstantFalse: values.SPIRVSpecConstant,
+    op.SpecConstantComposite: values.SPIRVSpecConstantComposite,
+    op.SpecConstantOp: values.SPIRVSpecConstantOp,
+    op.Variable: values.SPIRVVariable,
+    op.Function: functions.SPIRVFunction,
+    op.FunctionParameter: functions.SPIRVFunctionParameter,
+    op.Label: functions.SPIRVBasicBlock,
+}
+
+SECTIONS: Final[dict[str, tuple[int, ...]]] = {
+    "capabilities": (op.Capability,),
+    "extensions": (op.Extension,),
+    "imports": (op.ExtInstImport,),
+    "memory_model": (op.MemoryModel, op.SamplerImageAddressingModeNV),
+    "entry_points": (op.EntryPoint,),
+    "execution_modes": (op.ExecutionMode, op.ExecutionModeId),
+    "sources": (op.String, op.Source, op.SourceContinued, op.SourceExtension),
+    "names": (op.Name, op.MemberName),
+    "processes": (op.ModuleProcessed,),
+    "decorations": (
+        op.Decorate, op.DecorateId, op.DecorateString, op.MemberDecorate, op.MemberDecorateString,
+        op.DecorationGroup, op.GroupDecorate, op.GroupMemberDecorate,
+    ),
+    "globals": (),
+    "functions": (op.Function,),
+}  # fmt: skip
+"""A module's sections in the specification's order. "globals" takes every opcode not listed."""
+
+SECTION_OF: Final = {opcode: name for name, opcodes in SECTIONS.items() for opcode in opcodes}
+
+
+def entry_class(opcode: int) -> type[SPIRVEntry]:
+    """The class of an opcode's entries. One that the grammar does not know is a SPIRVEntry."""
+    if opcode in _CLASSES:
+        return _CLASSES[opcode]
+    term = grammar.INSTRUCTIONS.get(opcode)
+    if term is None or opcode in SECTION_OF:
+        return SPIRVEntry
+    if term.name.startswith("OpType"):
+        return types.SPIRVType if term.has_result else SPIRVEntry
+    if term.name.startswith(("OpConstant", "OpSpecConstant")):
+        return values.SPIRVValue
+    return functions.SPIRVInstruction
+
+
+def create_entry(
+    module: SPIRVModule,
+    opcode: int,
+    id: int,
+    operands: list[Operand],
+    type: types.SPIRVType | None = None,
+) -> SPIRVEntry:
+    """An entry of the opcode's class, not yet placed in a section or block."""
+    cls = entry_class(opcode)
+    if issubclass(cls, values.SPIRVValue):
+        return cls(module, opcode, id, operands, type or module.no_type)
+    return cls(module, opcode, id, operands)

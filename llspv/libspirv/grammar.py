@@ -1,0 +1,176 @@
+"""What the SPIR-V specification says of each instruction and enumerant, read from `tables`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Final, NamedTuple
+
+from .tables import core
+
+Version = tuple[int, int]
+OLDEST: Final = (1, 0)
+NEWEST: Final = (1, 6)
+
+# Name, number, operands, capabilities, extensions, first version, last version, aliases.
+Row = tuple[str, int, str, str, str, str, str, str]
+
+_EXTENDED_SETS: Final = {
+    "OpenCL.std": "opencl_std",
+    "GLSL.std.450": "glsl_std_450",
+    "OpenCL.DebugInfo.100": "opencl_debuginfo",
+    "NonSemantic.Shader.DebugInfo.100": "shader_debuginfo",
+}
+_PAIRS: Final = {
+    "PairLiteralIntegerIdRef": ("LiteralContextDependentNumber", "IdRef"),
+    "PairIdRefLiteralInteger": ("IdRef", "LiteralInteger"),
+    "PairIdRefIdRef": ("IdRef", "IdRef"),
+}
+
+
+class Need(NamedTuple):
+    """What using something asks of a module."""
+
+    capabilities: tuple[str, ...] = ()
+    """Any one of these."""
+    extensions: tuple[str, ...] = ()
+    """Any one of these, in place of `version`."""
+    version: Version | None = OLDEST
+    """The first version that has it, if any does."""
+    last_version: Version = NEWEST
+
+
+class Term(NamedTuple):
+    """An instruction or an enumerant."""
+
+    name: str
+    number: int
+    operands: tuple[str, ...]
+    """Operand kinds after the result id; `?` marks an optional one and `*` a repeated one."""
+    need: Need
+    has_type: bool
+    has_result: bool
+
+
+def _version(text: str) -> Version:
+    return int(text[0]), int(text[2:])
+
+
+@cache
+def _term(row: Row) -> Term:
+    name, number, operands, capabilities, extensions, first, last, _ = row
+    kinds = operands.split()
+    need = Need(
+        tuple(capabilities.split()),
+        tuple(extensions.split()),
+        _version(first) if first else None,
+        _version(last) if last else NEWEST,
+    )
+    has_type, has_result = "IdResultType" in kinds, "IdResult" in kinds
+    return Term(name, number, tuple(kinds[has_type + has_result :]), need, has_type, has_result)
+
+
+class Table:
+    """The instructions of one set, or the enumerants of one kind, by number, name or alias."""
+
+    def __init__(self, rows: Iterable[Row], is_mask: bool = False) -> None:
+        self.is_mask = is_mask
+        self._rows: dict[int | str, Row] = {}
+        self._terms: dict[int | str, Term] = {}
+        for row in rows:
+            self._rows[row[0]] = self._rows[row[1]] = row
+            if row[7]:
+                self._rows.update(dict.fromkeys(row[7].split(), row))
+
+    def __contains__(self, key: int | str) -> bool:
+        return key in self._rows
+
+    def __getitem__(self, key: int | str) -> Term:
+        term = self._terms.get(key)
+        if term is None:
+            term = self._terms[key] = _term(self._rows[key])
+        return term
+
+    def __iter__(self) -> Iterator[Term]:
+        return (self[key] for key in self._rows if isinstance(key, int))
+
+    def get(self, key: int | str) -> Term | None:
+        return self[key] if key in self._rows else None
+
+    def selected(self, value: int) -> list[Term]:
+        """The known enumerants that an operand's value stands for: one, or one for each bit."""
+        bits = [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
+        return [self[key] for key in (bits if self.is_mask else [value]) if key in self._rows]
+
+
+INSTRUCTIONS: Final = Table(core.INSTRUCTIONS)
+
+
+@cache
+def enumerants(kind: str, extended_set: str = "") -> Table | None:
+    """The enumerants of an operand kind, or None if the kind is an id or a literal."""
+    if extended_set in _EXTENDED_SETS:
+        tables = import_module(f"{__package__}.tables.{_EXTENDED_SETS[extended_set]}")
+        if kind in tables.ENUMERANTS:
+            return Table(tables.ENUMERANTS[kind], kind in tables.MASKS.split())
+    if kind in core.ENUMERANTS:
+        return Table(core.ENUMERANTS[kind], kind in core.MASKS.split())
+    return None
+
+
+def enumerant(kind: str, key: int | str) -> Term:
+    """An enumerant by name or number. Raises KeyError if there is none."""
+    table = enumerants(kind)
+    if table is None or key not in table:
+        raise KeyError(f"{key!r} is not a SPIR-V {kind}")
+    return table[key]
+
+
+@cache
+def number(kind: str, *names: str) -> int:
+    """The operand word for an enumerant, or for several bits of a mask."""
+    return sum(enumerant(kind, name).number for name in set(names))
+
+
+@cache
+def extended_instructions(name: str) -> Table | None:
+    """The instructions of the extended set that is imported as `name`, if it is known."""
+    if name not in _EXTENDED_SETS:
+        return None
+    return Table(import_module(f"{__package__}.tables.{_EXTENDED_SETS[name]}").INSTRUCTIONS)
+
+
+class OperandWalk:
+    """Tells each operand's kind in turn. An enumerant can bring further operands of its own."""
+
+    def __init__(self, kinds: Iterable[str], extended_set: str = "") -> None:
+        self._pending = list(kinds)[::-1]
+        self.extended_set = extended_set
+
+    @property
+    def may_end(self) -> bool:
+        """Whether every operand that must be there has been taken."""
+        return all(kind[-1] in "?*" for kind in self._pending)
+
+    def next_kind(self) -> str | None:
+        """The kind of the next operand, or None if there can be no more."""
+        if not self._pending:
+            return None
+        kind = self._pending[-1] if self._pending[-1][-1] == "*" else self._pending.pop()
+        kind = kind.rstrip("?*")
+        if kind in _PAIRS:
+            kind, second = _PAIRS[kind]
+            self._pending.append(second)
+        return kind
+
+    def expect(self, kinds: Iterable[str]) -> None:
+        """Put `kinds` before the operands that are still to come."""
+        self._pending += list(kinds)[::-1]
+
+    def select(self, kind: str, value: int) -> list[Term]:
+        """Note a literal operand's value, and return the enumerants that it stands for."""
+        table = enumerants(kind, self.extended_set)
+        terms = table.selected(value) if table else []
+        self.expect([operand for term in terms for operand in term.operands])
+        return terms

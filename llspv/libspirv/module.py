@@ -1,0 +1,423 @@
+"""SPIRVModule: owns the ids and sections, interns types and constants, and builds entries."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator, Sequence
+from typing import Final, TypeVar
+
+from ..errors import InvalidSPIRVError
+from . import grammar, op
+from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate, SPIRVMemberName, SPIRVName
+from .entry import MAX_WORDS, Operand, SPIRVEntry, literal_words
+from .factory import SECTION_OF, SECTIONS, create_entry
+from .functions import SPIRVBasicBlock, SPIRVFunction, SPIRVFunctionParameter
+from .grammar import Need, Version
+from .preamble import (
+    SPIRVCapability,
+    SPIRVEntryPoint,
+    SPIRVExecutionMode,
+    SPIRVExtension,
+    SPIRVExtInstImport,
+    SPIRVMemoryModel,
+    SPIRVSource,
+    SPIRVSourceExtension,
+    SPIRVString,
+)
+from .requirements import Limits, Requirements, capability, extension
+from .types import (
+    SPIRVType,
+    SPIRVTypeArray,
+    SPIRVTypeFloat,
+    SPIRVTypeFunction,
+    SPIRVTypeInt,
+    SPIRVTypePointer,
+    SPIRVTypeStruct,
+    SPIRVTypeVector,
+)
+from .values import FLOAT_FORMATS, SPIRVForward, SPIRVSpecConstant, SPIRVValue, SPIRVVariable
+
+E = TypeVar("E", bound=SPIRVEntry)
+
+_LONGEST_NAME: Final = MAX_WORDS - 4  # characters, of four bytes at most
+
+
+class SPIRVModule:
+    """A SPIR-V module. Each `add_*` declares the capabilities, extensions and version it needs."""
+
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.entries: dict[int, SPIRVEntry] = {}
+        self.sections: dict[str, list[SPIRVEntry]] = {name: [] for name in SECTIONS}
+        self.bound = 1
+        self.generator = 0
+        self.requirements = Requirements(limits or Limits())
+        self.no_type = SPIRVType(self, op.Nop, 0, [])
+        self._interned: dict[tuple[Operand | None, ...], SPIRVEntry] = {}
+        self._names: dict[int, SPIRVName] = {}
+        self._decorations: dict[int, list[SPIRVDecorate | SPIRVMemberDecorate]] = {}
+        self._declared = 0
+
+    # What it holds
+
+    @property
+    def version(self) -> Version:
+        """The SPIR-V version in the header, such as (1, 4)."""
+        return self.requirements.version
+
+    @property
+    def capabilities(self) -> list[str]:
+        return [entry.capability for entry in self.section("capabilities", SPIRVCapability)]
+
+    @property
+    def extensions(self) -> list[str]:
+        return [entry.text for entry in self.section("extensions", SPIRVExtension)]
+
+    @property
+    def entry_points(self) -> list[SPIRVEntryPoint]:
+        return self.section("entry_points", SPIRVEntryPoint)
+
+    @property
+    def functions(self) -> list[SPIRVFunction]:
+        return self.section("functions", SPIRVFunction)
+
+    def section(self, name: str, cls: type[E]) -> list[E]:
+        """The entries of one class in a section."""
+        return [entry for entry in self.sections[name] if isinstance(entry, cls)]
+
+    def __iter__(self) -> Iterator[SPIRVEntry]:
+        """The top-level entries, section by section."""
+        return (entry for section in self.sections.values() for entry in section)
+
+    def to_bytes(self) -> bytes:
+        """The binary, in little-endian words."""
+        from ..writer.binary import write_binary  # the writer imports this package
+
+        return write_binary(self)
+
+    def validate(self) -> None:
+        """Check each entry's own shape. It does not replace spirv-val's whole-module rules."""
+        if not self.sections["memory_model"]:
+            raise InvalidSPIRVError("the module has no memory model")
+        for entry in self:
+            entry.validate()
+
+    # Ids
+
+    def new_id(self) -> int:
+        self.bound += 1
+        return self.bound - 1
+
+    def entry(self, id: int) -> SPIRVEntry:
+        """The entry with this result id."""
+        if id not in self.entries:
+            raise InvalidSPIRVError(f"the id %{id} is not defined")
+        return self.entries[id]
+
+    def add_forward(self, type: SPIRVType | None = None) -> SPIRVForward:
+        """An operand for an entry that will be made later, and then given to `resolve`."""
+        return SPIRVForward(self, op.Nop, self.new_id(), [], type or self.no_type)
+
+    def resolve(self, forward: SPIRVForward, entry: SPIRVEntry) -> None:
+        """Make every use, name and decoration of `forward` mean `entry`."""
+        del self.entries[forward.id]
+        if forward.id in self._names:
+            self._names[entry.id] = self._names.pop(forward.id)
+        self._decorations.setdefault(entry.id, []).extend(self._decorations.pop(forward.id, ()))
+        forward.id = entry.id
+
+    # Requirements
+
+    def require(self, need: Need, reason: str) -> None:
+        """Declare what `need` asks for, or raise an UnsupportedError that gives `reason`."""
+        required = self.requirements
+        required.require(need, reason)
+        if self._declared != (declared := len(required.capabilities) + len(required.extensions)):
+            self._declared = declared
+            for name in required.capabilities:
+                self._declare(op.Capability, grammar.number("Capability", name))
+            for name in required.extensions:
+                self._declare(op.Extension, name)
+
+    def _declare(self, opcode: int, operand: Operand) -> None:
+        if (opcode, None, operand) not in self._interned:
+            entry = self._interned[opcode, None, operand] = create_entry(self, opcode, 0, [operand])
+            self.place(entry)
+
+    def add_capability(self, name: str) -> None:
+        self.require(capability(name), f"the capability {name}")
+
+    def add_extension(self, name: str) -> None:
+        self.require(extension(name), "the module")
+
+    # Any entry
+
+    def create(
+        self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
+    ) -> E:
+        """A new entry of class `cls` whose needs are met, but which is not placed yet."""
+        id = self.new_id() if grammar.INSTRUCTIONS[opcode].has_result else 0
+        entry = create_entry(self, opcode, id, list(operands), type)
+        if not isinstance(entry, cls):
+            raise InvalidSPIRVError(f"{entry.opname} is not a {cls.__name__}")
+        for need, reason in entry.needs():
+            self.require(need, reason)
+        return entry
+
+    def place(self, entry: E, section: str = "") -> E:
+        """Put a top-level entry at the end of its section, or of the one given."""
+        self.sections[section or SECTION_OF.get(entry.opcode, "globals")].append(entry)
+        if isinstance(entry, SPIRVDecorate | SPIRVMemberDecorate):
+            self._decorations.setdefault(entry.target.id, []).append(entry)
+        elif isinstance(entry, SPIRVName):
+            self._names[entry.target.id] = entry
+        return entry
+
+    def add(
+        self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
+    ) -> E:
+        """A new top-level entry."""
+        return self.place(self.create(cls, opcode, operands, type))
+
+    def intern(
+        self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
+    ) -> E:
+        """The top-level entry with these operands, made on first use."""
+        key = (opcode, type, *operands)
+        entry = self._interned.get(key)
+        if not isinstance(entry, cls):
+            entry = self._interned[key] = self.add(cls, opcode, operands, type)
+        return entry
+
+    # Preamble
+
+    def set_memory_model(self, addressing: str, memory: str) -> SPIRVMemoryModel:
+        self.sections["memory_model"].clear()
+        models = (
+            grammar.number("AddressingModel", addressing),
+            grammar.number("MemoryModel", memory),
+        )
+        return self.add(SPIRVMemoryModel, op.MemoryModel, models)
+
+    def add_ext_inst_import(self, name: str) -> SPIRVExtInstImport:
+        return self.intern(SPIRVExtInstImport, op.ExtInstImport, [name])
+
+    def add_entry_point(
+        self, model: str, function: SPIRVEntry, name: str, interface: Sequence[SPIRVEntry] = ()
+    ) -> SPIRVEntryPoint:
+        operands = (grammar.number("ExecutionModel", model), function, name, *interface)
+        return self.add(SPIRVEntryPoint, op.EntryPoint, operands)
+
+    def add_execution_mode(
+        self, function: SPIRVEntry, mode: str, *arguments: Operand
+    ) -> SPIRVExecutionMode:
+        opcode = op.ExecutionModeId if _has_ids(arguments) else op.ExecutionMode
+        operands = [function, grammar.number("ExecutionMode", mode), *arguments]
+        return self.intern(SPIRVExecutionMode, opcode, operands)
+
+    def add_source(self, language: str, version: int, *file: Operand) -> SPIRVSource:
+        operands = [grammar.number("SourceLanguage", language), version, *file]
+        return self.intern(SPIRVSource, op.Source, operands)
+
+    def add_source_extension(self, name: str) -> SPIRVSourceExtension:
+        return self.intern(SPIRVSourceExtension, op.SourceExtension, [name])
+
+    def add_string(self, text: str) -> SPIRVString:
+        return self.intern(SPIRVString, op.String, [text])
+
+    # Names, lines and decorations
+
+    def name_of(self, entry: SPIRVEntry) -> str:
+        name = self._names.get(entry.id)
+        return name.text if name else ""
+
+    def set_name(self, entry: SPIRVEntry, name: str) -> None:
+        if entry.id in self._names:
+            self._names[entry.id].operands[1] = name[:_LONGEST_NAME]
+        else:
+            self.place(SPIRVName(self, op.Name, 0, [entry, name[:_LONGEST_NAME]]))
+
+    def add_member_name(self, struct: SPIRVEntry, member: int, name: str) -> SPIRVMemberName:
+        return self.intern(SPIRVMemberName, op.MemberName, [struct, member, name[:_LONGEST_NAME]])
+
+    def add_line(self, file: str, number: int, column: int = 0) -> SPIRVLine:
+        """A source position, to assign to the `line` of entries."""
+        return SPIRVLine(self, op.Line, 0, [self.add_string(file), number, column])
+
+    def decorations_of(self, entry: SPIRVEntry) -> list[SPIRVDecorate]:
+        return [d for d in self._decorations.get(entry.id, ()) if isinstance(d, SPIRVDecorate)]
+
+    def member_decorations_of(self, entry: SPIRVEntry) -> list[SPIRVMemberDecorate]:
+        found = self._decorations.get(entry.id, ())
+        return [d for d in found if isinstance(d, SPIRVMemberDecorate)]
+
+    def add_decorate(
+        self, target: SPIRVEntry, kind: str, arguments: Sequence[Operand] = ()
+    ) -> SPIRVDecorate:
+        opcode = op.DecorateId if _has_ids(arguments) else op.Decorate
+        operands = [target, grammar.number("Decoration", kind), *arguments]
+        return self.intern(SPIRVDecorate, opcode, operands)
+
+    def add_member_decorate(
+        self, target: SPIRVEntry, member: int, kind: str, arguments: Sequence[Operand] = ()
+    ) -> SPIRVMemberDecorate:
+        operands = [target, member, grammar.number("Decoration", kind), *arguments]
+        return self.intern(SPIRVMemberDecorate, op.MemberDecorate, operands)
+
+    def remove_decorate(self, decoration: SPIRVDecorate) -> None:
+        self.sections["decorations"].remove(decoration)
+        self._decorations[decoration.target.id].remove(decoration)
+        self._interned.pop((decoration.opcode, None, *decoration.operands), None)
+
+    # Types
+
+    def add_type(self, opcode: int, *operands: Operand) -> SPIRVType:
+        """The type with this opcode and operands, for the kinds that have no builder below."""
+        return self.intern(SPIRVType, opcode, operands)
+
+    def add_void_type(self) -> SPIRVType:
+        return self.add_type(op.TypeVoid)
+
+    def add_bool_type(self) -> SPIRVType:
+        return self.add_type(op.TypeBool)
+
+    def add_int_type(self, width: int, signed: bool = False) -> SPIRVTypeInt:
+        return self.intern(SPIRVTypeInt, op.TypeInt, (width, int(signed)))
+
+    def add_float_type(self, width: int) -> SPIRVTypeFloat:
+        return self.intern(SPIRVTypeFloat, op.TypeFloat, (width,))
+
+    def add_vector_type(self, component: SPIRVType, count: int) -> SPIRVTypeVector:
+        return self.intern(SPIRVTypeVector, op.TypeVector, (component, count))
+
+    def add_array_type(self, element: SPIRVType, length: int | SPIRVValue) -> SPIRVTypeArray:
+        if isinstance(length, int):
+            length = self.add_constant(self.add_int_type(64 if length >> 31 else 32), length)
+        return self.intern(SPIRVTypeArray, op.TypeArray, (element, length))
+
+    def add_struct_type(self, members: Sequence[SPIRVEntry]) -> SPIRVTypeStruct:
+        """A new struct: two with the same members may differ in name and decorations."""
+        return self.add(SPIRVTypeStruct, op.TypeStruct, members)
+
+    def add_pointer_type(self, storage_class: str, pointee: SPIRVType) -> SPIRVTypePointer:
+        operands = grammar.number("StorageClass", storage_class), pointee
+        return self.intern(SPIRVTypePointer, op.TypePointer, operands)
+
+    def add_forward_pointer_type(self, storage_class: str) -> SPIRVForward:
+        """A member type for a struct that points to itself; `resolve` it to the pointer type."""
+        forward = self.add_forward()
+        operands = forward, grammar.number("StorageClass", storage_class)
+        self.add(SPIRVEntry, op.TypeForwardPointer, operands)
+        return forward
+
+    def add_function_type(
+        self, return_type: SPIRVType, parameter_types: Sequence[SPIRVType] = ()
+    ) -> SPIRVTypeFunction:
+        return self.intern(SPIRVTypeFunction, op.TypeFunction, (return_type, *parameter_types))
+
+    # Constants and variables
+
+    def add_constant(self, type: SPIRVType, value: float) -> SPIRVValue:
+        """A scalar constant. For a float type, a Python float is a value and an int is bits."""
+        if type.opcode == op.TypeBool:
+            return self.intern(SPIRVValue, op.ConstantTrue if value else op.ConstantFalse, (), type)
+        return self.intern(SPIRVValue, op.Constant, _number_words(type, value), type)
+
+    def add_spec_constant(self, type: SPIRVType, default: float, spec_id: int) -> SPIRVSpecConstant:
+        if type.opcode == op.TypeBool:
+            opcode, words = op.SpecConstantTrue if default else op.SpecConstantFalse, []
+        else:
+            opcode, words = op.SpecConstant, _number_words(type, default)
+        constant = self.add(SPIRVSpecConstant, opcode, words, type)
+        constant.decorate("SpecId", spec_id)
+        return constant
+
+    def add_composite_constant(self, type: SPIRVType, parts: Sequence[SPIRVValue]) -> SPIRVValue:
+        """A vector, array or struct: a specialization constant if any of its parts is one."""
+        fixed = all(part.opcode in _FIXED for part in parts)
+        opcode = op.ConstantComposite if fixed else op.SpecConstantComposite
+        return self.intern(SPIRVValue, opcode, parts, type)
+
+    def add_spec_constant_op(self, type: SPIRVType, opcode: int, *operands: Operand) -> SPIRVValue:
+        self.require(grammar.INSTRUCTIONS[opcode].need, grammar.INSTRUCTIONS[opcode].name)
+        return self.intern(SPIRVValue, op.SpecConstantOp, (opcode, *operands), type)
+
+    def add_null_constant(self, type: SPIRVType) -> SPIRVValue:
+        return self.intern(SPIRVValue, op.ConstantNull, (), type)
+
+    def add_undef(self, type: SPIRVType) -> SPIRVValue:
+        return self.intern(SPIRVValue, op.Undef, (), type)
+
+    def add_variable(
+        self,
+        type: SPIRVTypePointer,
+        initializer: SPIRVValue | None = None,
+        block: SPIRVBasicBlock | None = None,
+    ) -> SPIRVVariable:
+        """A variable of the module, or one at the end of a function's first `block`."""
+        operands = [type.operands[0], initializer] if initializer else [type.operands[0]]
+        variable = self.create(SPIRVVariable, op.Variable, operands, type)
+        (block.instructions if block else self.sections["globals"]).append(variable)
+        return variable
+
+    # Functions and instructions
+
+    def add_function(self, type: SPIRVTypeFunction, *control: str) -> SPIRVFunction:
+        """A function with its parameters and no blocks yet. `control` names bits like "Inline"."""
+        operands = grammar.number("FunctionControl", *control), type
+        function = self.add(SPIRVFunction, op.Function, operands, type.return_type)
+        function.children += [
+            SPIRVFunctionParameter(self, op.FunctionParameter, self.new_id(), [], parameter)
+            for parameter in type.parameter_types
+        ]
+        return function
+
+    def add_instruction(
+        self, block: SPIRVBasicBlock, opcode: int, type: SPIRVType | None, *operands: Operand
+    ) -> SPIRVValue:
+        """Any instruction, at the end of `block`. `type` is None if it has no result."""
+        instruction = self.create(SPIRVValue, opcode, operands, type)
+        block.instructions.append(instruction)
+        return instruction
+
+    def add_unary(
+        self, block: SPIRVBasicBlock, opcode: int, value: SPIRVValue, type: SPIRVType | None = None
+    ) -> SPIRVValue:
+        """A negation, say; or a conversion, if given the result `type`."""
+        return self.add_instruction(block, opcode, type or value.type, value)
+
+    def add_binary(
+        self, block: SPIRVBasicBlock, opcode: int, left: SPIRVValue, right: SPIRVValue
+    ) -> SPIRVValue:
+        """An instruction whose result has the type of its first operand."""
+        return self.add_instruction(block, opcode, left.type, left, right)
+
+    def add_compare(
+        self, block: SPIRVBasicBlock, opcode: int, left: SPIRVValue, right: SPIRVValue
+    ) -> SPIRVValue:
+        """An instruction whose result is a bool, or one for each component."""
+        type = self.add_bool_type()
+        if isinstance(left.type, SPIRVTypeVector):
+            type = self.add_vector_type(type, left.type.count)
+        return self.add_instruction(block, opcode, type, left, right)
+
+
+_FIXED: Final = frozenset([
+    op.Constant, op.ConstantTrue, op.ConstantFalse, op.ConstantNull, op.ConstantComposite,
+    op.ConstantSampler, op.Undef,
+])  # fmt: skip
+
+
+def _has_ids(operands: Sequence[Operand]) -> bool:
+    return any(isinstance(operand, SPIRVEntry) for operand in operands)
+
+
+def _number_words(type: SPIRVType, value: float) -> list[Operand]:
+    if not isinstance(type, SPIRVTypeInt | SPIRVTypeFloat):
+        raise InvalidSPIRVError(f"a number cannot have the type {type.opname}")
+    width = type.width
+    if not isinstance(value, int):
+        if isinstance(type, SPIRVTypeInt):
+            raise InvalidSPIRVError(f"{value} is not an integer")
+        value = int.from_bytes(struct.pack(FLOAT_FORMATS[width], value), "little")
+    sign = (isinstance(type, SPIRVTypeInt) and type.signed) << width - 1
+    return literal_words((value % (1 << width) ^ sign) - sign, width)

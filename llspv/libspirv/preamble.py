@@ -1,0 +1,110 @@
+"""The entries at the head of a module, which say what it needs and what it offers."""
+
+from __future__ import annotations
+
+from . import grammar, op
+from .entry import Operand, SPIRVEntry
+
+
+class SPIRVCapability(SPIRVEntry):
+    __slots__ = ()
+
+    @property
+    def capability(self) -> str:
+        """Its name, or its number as text if the grammar does not know it."""
+        table = grammar.enumerants("Capability")
+        term = table.get(self.literal(0)) if table else None
+        return term.name if term else str(self.literal(0))
+
+
+class SPIRVText(SPIRVEntry):
+    """An entry whose one operand is a string."""
+
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        return self.string(0)
+
+
+class SPIRVExtension(SPIRVText):
+    __slots__ = ()
+
+
+class SPIRVExtInstImport(SPIRVText):
+    __slots__ = ()
+
+
+class SPIRVString(SPIRVText):
+    __slots__ = ()
+
+
+class SPIRVSourceExtension(SPIRVText):
+    __slots__ = ()
+
+
+class SPIRVSource(SPIRVEntry):
+    __slots__ = ()
+
+    @property
+    def language(self) -> str:
+        return grammar.enumerant("SourceLanguage", self.literal(0)).name
+
+    @property
+    def language_version(self) -> int:
+        return self.literal(1)
+
+
+class SPIRVMemoryModel(SPIRVEntry):
+    __slots__ = ()
+
+    @property
+    def addressing(self) -> str:
+        return grammar.enumerant("AddressingModel", self.literal(0)).name
+
+    @property
+    def memory(self) -> str:
+        return grammar.enumerant("MemoryModel", self.literal(1)).name
+
+
+class SPIRVEntryPoint(SPIRVEntry):
+    __slots__ = ()
+
+    @property
+    def model(self) -> str:
+        return grammar.enumerant("ExecutionModel", self.literal(0)).name
+
+    @property
+    def function(self) -> SPIRVEntry:
+        return self.reference(1)
+
+    @property
+    def entry_name(self) -> str:
+        return self.string(2)
+
+    @property
+    def interface(self) -> list[SPIRVEntry]:
+        return [self.reference(index) for index in range(3, len(self.operands))]
+
+    def validate(self) -> None:
+        super().validate()
+        function = self.module.entry(self.function.id)
+        self.check(function.opcode == op.Function, "must name a function")
+
+
+class SPIRVExecutionMode(SPIRVEntry):
+    """OpExecutionMode or OpExecutionModeId."""
+
+    __slots__ = ()
+
+    @property
+    def function(self) -> SPIRVEntry:
+        return self.reference(0)
+
+    @property
+    def mode(self) -> str:
+        return grammar.enumerant("ExecutionMode", self.literal(1)).name
+
+    @property
+    def arguments(self) -> list[Operand]:
+        return self.operands[2:]

@@ -1,0 +1,125 @@
+"""The one door through which a module gains capabilities, extensions and a version."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from ..errors import UnsupportedError
+from . import grammar
+from .grammar import NEWEST, OLDEST, Need, Version
+
+WIDELY_ACCEPTED: Final = (1, 4)
+"""The newest version that common OpenCL drivers advertise. A hint never asks for more."""
+
+
+class Limits(NamedTuple):
+    """What a module may ask of its consumer."""
+
+    max_version: Version = NEWEST
+    extensions: frozenset[str] | None = None
+    """The extensions that may be used; None allows all."""
+    forbidden_capabilities: frozenset[str] = frozenset()
+
+
+def capability(*names: str) -> Need:
+    """The need for any one of these capabilities."""
+    return Need(names)
+
+
+def extension(*names: str) -> Need:
+    """The need for any one of these extensions."""
+    return Need((), names, None)
+
+
+def version(major: int, minor: int) -> Need:
+    """The need for this version or a later one."""
+    return Need((), (), (major, minor))
+
+
+class Requirements:
+    """What a module has asked for so far, each with the first reason given."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.version = OLDEST
+        self.capabilities: dict[str, str] = {}
+        self.extensions: dict[str, str] = {}
+        self._implied: set[str] = set()
+        self._met: set[Need] = {Need()}
+
+    def require(self, need: Need, reason: str) -> None:
+        """Meet `need`, or raise an UnsupportedError that gives `reason` and the way out."""
+        if need in self._met:
+            return
+        if obstacle := self._obstacle(need, self.limits.max_version):
+            raise UnsupportedError(f"{reason} needs {obstacle}")
+        self._meet(need, reason)
+        self._met.add(need)
+
+    def permits(self, need: Need) -> bool:
+        """Whether `require` would succeed."""
+        return need in self._met or not self._obstacle(need, self.limits.max_version)
+
+    def permits_hint(self, need: Need) -> bool:
+        """Whether `need` can be met at a price that a mere hint is worth."""
+        ceiling = min(self.limits.max_version, max(self.version, WIDELY_ACCEPTED))
+        return need in self._met or not self._obstacle(need, ceiling)
+
+    def _allowed(self, need: Need) -> list[str]:
+        allowed = self.limits.extensions
+        names = [name for name in need.extensions if allowed is None or name in allowed]
+        return sorted(names, key=lambda name: name not in self.extensions)
+
+    def _obstacle(self, need: Need, ceiling: Version) -> str:
+        """What stands in the way of `need`, in words; empty if nothing does."""
+        if need.last_version < self.version:
+            return "SPIR-V {}.{} or older".format(*need.last_version)
+        in_core = not need.extensions if need.version is None else need.version <= ceiling
+        if not in_core and not self._allowed(need):
+            ways = []
+            if need.version:
+                ways.append("SPIR-V {}.{} (raise --spirv-max-version)".format(*need.version))
+            if need.extensions:
+                name = need.extensions[0]
+                ways.append(f"the extension {name} (allow it with --spirv-ext=+{name})")
+            return " or ".join(ways)
+        obstacles = [self._capability_obstacle(name, ceiling) for name in need.capabilities]
+        # An obstacle that a flag removes is the more useful one to tell.
+        return max(obstacles, key=lambda text: "--" in text) if obstacles and all(obstacles) else ""
+
+    def _capability_obstacle(self, name: str, ceiling: Version) -> str:
+        if name in self._implied:
+            return ""
+        term = grammar.enumerant("Capability", name)
+        if term.name in self.limits.forbidden_capabilities:
+            return f"the capability {name}, which the target does not have"
+        for implied in term.need.capabilities:
+            if obstacle := self._capability_obstacle(implied, ceiling):
+                return obstacle
+        return self._obstacle(term.need._replace(capabilities=()), ceiling)
+
+    def _meet(self, need: Need, reason: str) -> None:
+        if need.version is None or need.version > self.version:
+            allowed = self._allowed(need)
+            cheap = min(self.limits.max_version, WIDELY_ACCEPTED)
+            if need.version and (need.version <= cheap or not allowed):
+                self.version = need.version
+            elif allowed:
+                self.extensions.setdefault(allowed[0], reason)
+        if need.capabilities and self._implied.isdisjoint(need.capabilities):
+            ceiling = self.limits.max_version
+            usable = [
+                grammar.enumerant("Capability", name)
+                for name in need.capabilities
+                if not self._capability_obstacle(name, ceiling)
+            ]
+            term = min(usable, key=lambda term: term.need.version is None)  # core ones first
+            self.capabilities.setdefault(term.name, reason)
+            self._imply(term.name, reason)
+
+    def _imply(self, name: str, reason: str) -> None:
+        need = grammar.enumerant("Capability", name).need
+        self._implied.add(name)
+        self._meet(need._replace(capabilities=()), reason)
+        for implied in need.capabilities:
+            self._imply(implied, reason)

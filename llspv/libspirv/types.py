@@ -1,0 +1,166 @@
+"""SPIRVType and its kinds. An opaque type with nothing to tell, such as a sampler, has no class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from ..errors import InvalidSPIRVError
+from . import grammar, op
+from .entry import SPIRVEntry
+from .grammar import Need
+from .requirements import capability
+
+_INTEGER_CAPABILITIES: Final = {8: "Int8", 16: "Int16", 32: "", 64: "Int64", 4: "Int4TypeINTEL"}
+_FLOAT_CAPABILITIES: Final = {16: ("Float16", "Float16Buffer"), 64: ("Float64",)}
+
+
+class SPIRVType(SPIRVEntry):
+    __slots__ = ()
+
+    def type_at(self, index: int) -> SPIRVType:
+        """The operand at `index`, which must be a type."""
+        operand = self.module.entry(self.reference(index).id)  # looks through a forward reference
+        if not isinstance(operand, SPIRVType):
+            raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a type")
+        return operand
+
+    @property
+    def scalar(self) -> SPIRVType:
+        """A vector's component type; any other type is its own."""
+        return self
+
+
+class SPIRVTypeVoid(SPIRVType):
+    __slots__ = ()
+
+
+class SPIRVTypeBool(SPIRVType):
+    __slots__ = ()
+
+
+class SPIRVTypeInt(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def width(self) -> int:
+        return self.literal(0)
+
+    @property
+    def signed(self) -> bool:
+        return bool(self.literal(1))
+
+    def needs(self) -> Iterator[tuple[Need, str]]:
+        if name := _INTEGER_CAPABILITIES.get(self.width, "ArbitraryPrecisionIntegersINTEL"):
+            yield capability(name), f"an integer of {self.width} bits"
+
+
+class SPIRVTypeFloat(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def width(self) -> int:
+        return self.literal(0)
+
+    def needs(self) -> Iterator[tuple[Need, str]]:
+        if len(self.operands) > 1:  # the encoding brings its own capability
+            yield from super().needs()
+        elif self.width in _FLOAT_CAPABILITIES:
+            yield Need(_FLOAT_CAPABILITIES[self.width]), f"a float of {self.width} bits"
+
+    def validate(self) -> None:
+        super().validate()
+        self.check(self.width in (16, 32, 64) or len(self.operands) > 1, "has an unknown width")
+
+
+class SPIRVTypeVector(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def scalar(self) -> SPIRVType:
+        return self.type_at(0)
+
+    @property
+    def count(self) -> int:
+        return self.literal(1)
+
+    def needs(self) -> Iterator[tuple[Need, str]]:
+        if self.count not in (2, 3, 4):
+            name = "Vector16" if self.count in (8, 16) else "VectorAnyINTEL"
+            yield capability(name), f"a vector of {self.count} components"
+        if self.scalar.opcode == op.TypePointer:
+            yield capability("MaskedGatherScatterINTEL"), "a vector of pointers"
+
+    def validate(self) -> None:
+        super().validate()
+        scalars = (op.TypeBool, op.TypeInt, op.TypeFloat, op.TypePointer)
+        self.check(self.scalar.opcode in scalars, "must have scalar components")
+
+
+class SPIRVTypeArray(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def element(self) -> SPIRVType:
+        return self.type_at(0)
+
+    @property
+    def length(self) -> SPIRVEntry:
+        """The constant or specialization constant that gives the length."""
+        return self.reference(1)
+
+
+class SPIRVTypeStruct(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def members(self) -> list[SPIRVType]:
+        return [self.type_at(index) for index in range(len(self.operands))]
+
+    def set_member_name(self, member: int, name: str) -> None:
+        self.module.add_member_name(self, member, name)
+
+
+class SPIRVTypePointer(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def storage_class(self) -> str:
+        return grammar.enumerant("StorageClass", self.literal(0)).name
+
+    @property
+    def pointee(self) -> SPIRVType:
+        return self.type_at(1)
+
+
+class SPIRVTypeFunction(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def return_type(self) -> SPIRVType:
+        return self.type_at(0)
+
+    @property
+    def parameter_types(self) -> list[SPIRVType]:
+        return [self.type_at(index) for index in range(1, len(self.operands))]
+
+
+class SPIRVTypeImage(SPIRVType):
+    __slots__ = ()
+
+    @property
+    def dim(self) -> str:
+        return grammar.enumerant("Dim", self.literal(1)).name
+
+    @property
+    def access(self) -> str | None:
+        """The access qualifier, which only a kernel's images have."""
+        if len(self.operands) < 8:
+            return None
+        return grammar.enumerant("AccessQualifier", self.literal(7)).name
+
+    def needs(self) -> Iterator[tuple[Need, str]]:
+        yield from super().needs()
+        if self.access:
+            name = "ImageReadWrite" if self.access == "ReadWrite" else "ImageBasic"
+            yield capability(name), "an image"

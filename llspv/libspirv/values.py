@@ -1,0 +1,143 @@
+"""SPIRVValue and its kinds: whatever has a type."""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING, Final
+
+from . import grammar, op
+from .entry import Operand, SPIRVEntry
+from .types import SPIRVType, SPIRVTypeFloat, SPIRVTypeInt, SPIRVTypePointer
+
+if TYPE_CHECKING:
+    from .module import SPIRVModule
+
+FLOAT_FORMATS: Final = {16: "<e", 32: "<f", 64: "<d"}
+
+
+class SPIRVValue(SPIRVEntry):
+    """An entry with a result type. An instruction that has none carries `module.no_type`."""
+
+    __slots__ = ("type",)
+
+    def __init__(
+        self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand], type: SPIRVType
+    ) -> None:
+        # Not through super(): this runs for every instruction.
+        self.module = module
+        self.opcode = opcode
+        self.id = id
+        self.operands = operands
+        self.line = None
+        self.type = type
+        if id:
+            module.entries[id] = self
+
+    def encode(self, words: list[int]) -> None:
+        start = len(words)
+        if self.type.id:
+            words += (0, self.type.id, self.id)
+        else:
+            words += (0, self.id) if self.id else (0,)
+        self.encode_operands(words, start)
+
+    def validate(self) -> None:
+        super().validate()
+        if term := grammar.INSTRUCTIONS.get(self.opcode):
+            self.check(term.has_type == bool(self.type.id), "has a type only if its opcode does")
+
+
+class SPIRVForward(SPIRVValue):
+    """Stands for an entry that is not made yet, until `SPIRVModule.resolve` names it."""
+
+    __slots__ = ()
+
+
+class SPIRVUndef(SPIRVValue):
+    __slots__ = ()
+
+
+class SPIRVConstant(SPIRVValue):
+    """A scalar constant: a number, true or false."""
+
+    __slots__ = ()
+
+    @property
+    def bits(self) -> int:
+        if not self.operands:
+            return int(self.opcode in (op.ConstantTrue, op.SpecConstantTrue))
+        return sum(self.literal(index) << 32 * index for index in range(len(self.operands)))
+
+    @property
+    def value(self) -> bool | int | float:
+        """The number that the bits mean. A float that is not IEEE 754 binary gives its bits."""
+        type = self.type
+        if isinstance(type, SPIRVTypeFloat):
+            if len(type.operands) > 1 or type.width not in FLOAT_FORMATS:
+                return self.bits
+            data = (self.bits % (1 << type.width)).to_bytes(type.width // 8, "little")
+            return float(struct.unpack(FLOAT_FORMATS[type.width], data)[0])
+        if isinstance(type, SPIRVTypeInt):
+            sign = type.signed << type.width - 1
+            return (self.bits % (1 << type.width) ^ sign) - sign
+        return bool(self.bits)
+
+    def validate(self) -> None:
+        super().validate()
+        if isinstance(self.type, SPIRVTypeInt | SPIRVTypeFloat):
+            words = (self.type.width + 31) // 32
+            self.check(len(self.operands) == words, "must have as many words as its type")
+        else:
+            self.check(self.type.opcode == op.TypeBool and not self.operands, "must be a scalar")
+
+
+class SPIRVConstantNull(SPIRVValue):
+    __slots__ = ()
+
+
+class SPIRVConstantComposite(SPIRVValue):
+    __slots__ = ()
+
+    @property
+    def constituents(self) -> list[SPIRVEntry]:
+        return [self.reference(index) for index in range(len(self.operands))]
+
+
+class SPIRVSpecConstant(SPIRVConstant):
+    """A scalar whose `value` is a default that the host may override."""
+
+    __slots__ = ()
+
+    @property
+    def spec_id(self) -> int | None:
+        decoration = self.decoration("SpecId")
+        return decoration.literal(2) if decoration else None
+
+
+class SPIRVSpecConstantComposite(SPIRVConstantComposite):
+    __slots__ = ()
+
+
+class SPIRVSpecConstantOp(SPIRVValue):
+    __slots__ = ()
+
+    @property
+    def operation(self) -> int:
+        return self.literal(0)
+
+
+class SPIRVVariable(SPIRVValue):
+    __slots__ = ()
+
+    @property
+    def storage_class(self) -> str:
+        return grammar.enumerant("StorageClass", self.literal(0)).name
+
+    @property
+    def initializer(self) -> SPIRVEntry | None:
+        return self.reference(1) if len(self.operands) > 1 else None
+
+    def validate(self) -> None:
+        super().validate()
+        agrees = isinstance(self.type, SPIRVTypePointer) and self.type.literal(0) == self.literal(0)
+        self.check(agrees, "must have a pointer type of its own storage class")
