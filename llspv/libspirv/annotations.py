@@ -23,7 +23,7 @@ class SPIRVDecorate(SPIRVAnnotation):
 
     @property
     def kind(self) -> str:
-        return grammar.enumerant("Decoration", self.literal(1)).name
+        return grammar.name("Decoration", self.literal(1))
 
     @property
     def arguments(self) -> list[Operand]:
@@ -39,7 +39,7 @@ class SPIRVMemberDecorate(SPIRVAnnotation):
 
     @property
     def kind(self) -> str:
-        return grammar.enumerant("Decoration", self.literal(2)).name
+        return grammar.name("Decoration", self.literal(2))
 
     @property
     def arguments(self) -> list[Operand]:

@@ -20,8 +20,16 @@ Operand = Union["SPIRVEntry", int, str]
 MAX_WORDS: Final = 0xFFFF
 
 
+class PaddedString(str):
+    """A decoded string whose last word has more than zeros after the terminator."""
+
+    words: tuple[int, ...]
+
+
 def string_words(text: str) -> tuple[int, ...]:
     """A literal string's words. Bytes that are not UTF-8 travel as surrogate escapes."""
+    if isinstance(text, PaddedString):
+        return text.words
     data = text.encode("utf-8", "surrogateescape").replace(b"\0", b"\\00")
     count = len(data) // 4 + 1
     return struct.unpack(f"<{count}I", data.ljust(4 * count, b"\0"))
@@ -113,7 +121,7 @@ class SPIRVEntry:
     def linkage_type(self) -> str:
         """One of "Export", "Import" and "LinkOnceODR", or "Internal" if it has no linkage."""
         linkage = self.decoration("LinkageAttributes")
-        return grammar.enumerant("LinkageType", linkage.literal(3)).name if linkage else "Internal"
+        return grammar.name("LinkageType", linkage.literal(3)) if linkage else "Internal"
 
     @property
     def linkage_name(self) -> str:
@@ -204,6 +212,13 @@ class SPIRVEntry:
 
     def encode_children(self, words: list[int]) -> None:
         """Append the words of the entries that it holds, such as a function's blocks."""
+        flat: list[SPIRVEntry] = []
+        self.flatten_children(flat, self.line)
+        for entry in flat:
+            entry.encode(words)
+
+    def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
+        """Append the entries that it holds, as `flatten` does."""
 
 
 # After these, the operands' kinds or sizes depend on other instructions.
@@ -212,18 +227,25 @@ _OPEN_ENDED: Final = frozenset(
 )
 
 
-def encode_all(entries: Iterable[SPIRVEntry], words: list[int]) -> None:
-    """Append entries and their children, with OpLine or OpNoLine wherever the line changes."""
-    line: SPIRVLine | None = None
+def flatten(
+    entries: Iterable[SPIRVEntry], flat: list[SPIRVEntry], line: SPIRVLine | None = None
+) -> None:
+    """Append entries and their children, with OpLine or OpNoLine wherever the line changes.
+
+    `line` is the one in force before them.
+    """
     for entry in entries:
+        opcode = entry.opcode
         if entry.line is not line:
-            line = entry.line
-            if entry.opcode not in (op.Line, op.NoLine):  # a decoded module spells them out
-                if line is None:
-                    words.append(1 << 16 | op.NoLine)
-                else:
-                    line.encode(words)
-        entry.encode(words)
-        if entry.opcode == op.Function or entry.opcode == op.Label:
-            entry.encode_children(words)
+            if opcode in (op.Line, op.NoLine):  # a decoded module spells them out
+                line = entry.line
+            elif entry.line is not None:
+                line = entry.line
+                flat.append(line)
+            elif opcode not in (op.FunctionParameter, op.Label):  # drivers expect none there
+                line = None
+                flat.append(SPIRVEntry(entry.module, op.NoLine, 0, []))
+        flat.append(entry)
+        if opcode == op.Function or opcode == op.Label:
+            entry.flatten_children(flat, line)
             line = None  # a line's reach ends with the block

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from . import op
-from .entry import Operand, SPIRVEntry, encode_all
+from .entry import Operand, SPIRVEntry, flatten
 from .types import SPIRVType, SPIRVTypeFunction
 from .values import SPIRVValue
 
 if TYPE_CHECKING:
+    from .annotations import SPIRVLine
     from .module import SPIRVModule
 
 TERMINATORS: Final = frozenset([
@@ -38,8 +39,8 @@ class SPIRVBasicBlock(SPIRVEntry):
         super().__init__(module, opcode, id, operands)
         self.instructions: list[SPIRVEntry] = []
 
-    def encode_children(self, words: list[int]) -> None:
-        encode_all(self.instructions, words)
+    def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
+        flatten(self.instructions, flat, line)
 
     def validate(self) -> None:
         super().validate()
@@ -60,7 +61,7 @@ class SPIRVFunction(SPIRVValue):
     ) -> None:
         super().__init__(module, opcode, id, operands, type)
         self.children: list[SPIRVEntry] = []
-        """The parameters, then the blocks."""
+        """The parameters, then the blocks; if decoded, also any OpLine between them."""
 
     @property
     def parameters(self) -> list[SPIRVFunctionParameter]:
@@ -75,15 +76,18 @@ class SPIRVFunction(SPIRVValue):
         self.children.append(block)
         return block
 
-    def encode_children(self, words: list[int]) -> None:
-        encode_all(self.children, words)
-        words.append(1 << 16 | op.FunctionEnd)
+    def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
+        flatten(self.children, flat, line)
+        flat.append(SPIRVEntry(self.module, op.FunctionEnd, 0, []))
 
     def validate(self) -> None:
         super().validate()
         signature = self.reference(1)
         own = [self.type, *(parameter.type for parameter in self.parameters)]
-        agrees = isinstance(signature, SPIRVTypeFunction) and signature.operands == own
+        agrees = isinstance(signature, SPIRVTypeFunction) and own == [
+            signature.return_type,
+            *signature.parameter_types,
+        ]
         self.check(agrees, "must agree with its function type")
         self.check(bool(self.blocks) or self.linkage_type == "Import", "needs a body or an import")
         for child in self.children:

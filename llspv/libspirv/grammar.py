@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Final, NamedTuple
 
 from .tables import core
 
 Version = tuple[int, int]
+MAGIC: Final = 0x07230203
 OLDEST: Final = (1, 0)
 NEWEST: Final = (1, 6)
 
@@ -98,6 +99,20 @@ class Table:
     def get(self, key: int | str) -> Term | None:
         return self[key] if key in self._rows else None
 
+    def aliases(self, key: int | str) -> list[str]:
+        return self._rows[key][7].split()
+
+    @cached_property
+    def has_parameters(self) -> bool:
+        """Whether any of its enumerants brings operands."""
+        return any(row[2] for row in self._rows.values())
+
+    def knows(self, value: int) -> bool:
+        """Whether `selected` accounts for the whole value."""
+        if self.is_mask:
+            return sum(term.number for term in self.selected(value)) == value
+        return value in self._rows
+
     def selected(self, value: int) -> list[Term]:
         """The known enumerants that an operand's value stands for: one, or one for each bit."""
         bits = [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
@@ -127,18 +142,27 @@ def enumerant(kind: str, key: int | str) -> Term:
     return table[key]
 
 
+def name(kind: str, value: int) -> str:
+    """An enumerant's name, or its number as text if the grammar does not know it."""
+    table = enumerants(kind)
+    return table[value].name if table and value in table else str(value)
+
+
 @cache
 def number(kind: str, *names: str) -> int:
     """The operand word for an enumerant, or for several bits of a mask."""
     return sum(enumerant(kind, name).number for name in set(names))
 
 
-@cache
 def extended_instructions(name: str) -> Table | None:
     """The instructions of the extended set that is imported as `name`, if it is known."""
-    if name not in _EXTENDED_SETS:
-        return None
-    return Table(import_module(f"{__package__}.tables.{_EXTENDED_SETS[name]}").INSTRUCTIONS)
+    # Not cached by `name`, which a decoded module chooses.
+    return _extended_instructions(_EXTENDED_SETS[name]) if name in _EXTENDED_SETS else None
+
+
+@cache
+def _extended_instructions(file: str) -> Table:
+    return Table(import_module(f"{__package__}.tables.{file}").INSTRUCTIONS)
 
 
 class OperandWalk:

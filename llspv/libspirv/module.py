@@ -50,11 +50,15 @@ class SPIRVModule:
         self.sections: dict[str, list[SPIRVEntry]] = {name: [] for name in SECTIONS}
         self.bound = 1
         self.generator = 0
+        self.schema = 0
+        self.as_read: tuple[list[SPIRVEntry], list[SPIRVEntry]] | None = None
+        """If decoded: the top-level entries by section, and in the file's own order."""
         self.requirements = Requirements(limits or Limits())
         self.no_type = SPIRVType(self, op.Nop, 0, [])
         self._interned: dict[tuple[Operand | None, ...], SPIRVEntry] = {}
         self._names: dict[int, SPIRVName] = {}
         self._decorations: dict[int, list[SPIRVDecorate | SPIRVMemberDecorate]] = {}
+        self._groups: dict[int, dict[SPIRVEntry, None]] = {}
         self._declared = 0
 
     # What it holds
@@ -93,6 +97,18 @@ class SPIRVModule:
         from ..writer.binary import write_binary  # the writer imports this package
 
         return write_binary(self)
+
+    def to_text(self, *, color: bool = False) -> str:
+        """Standard assembly, which spirv-as reads. `color` adds a terminal's colour codes."""
+        from ..writer.assembly import write_assembly
+
+        return write_assembly(self, color)
+
+    def to_spirv_text(self) -> str:
+        """llvm-spirv's own text form, which `llvm-spirv -to-binary` reads."""
+        from ..writer.spirv_text import write_spirv_text
+
+        return write_spirv_text(self)
 
     def validate(self) -> None:
         """Check each entry's own shape. It does not replace spirv-val's whole-module rules."""
@@ -172,6 +188,19 @@ class SPIRVModule:
             self._names[entry.target.id] = entry
         return entry
 
+    def adopt(self, entry: SPIRVEntry, section: str) -> None:
+        """Place a decoded entry, so that the builders find it instead of making it again."""
+        self.place(entry, section)
+        if entry.opcode == op.GroupDecorate:
+            for index in range(1, len(entry.operands)):
+                self._groups.setdefault(entry.reference(index).id, {})[entry.reference(0)] = None
+        distinct = entry.opcode in _DISTINCT_IF_DECORATED and (
+            entry.id in self._decorations or entry.id in self._groups
+        )
+        if section != "functions" and not distinct:
+            type = entry.type if isinstance(entry, SPIRVValue) and entry.type.id else None
+            self._interned.setdefault((entry.opcode, type, *entry.operands), entry)
+
     def add(
         self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
     ) -> E:
@@ -204,8 +233,8 @@ class SPIRVModule:
     def add_entry_point(
         self, model: str, function: SPIRVEntry, name: str, interface: Sequence[SPIRVEntry] = ()
     ) -> SPIRVEntryPoint:
-        operands = (grammar.number("ExecutionModel", model), function, name, *interface)
-        return self.add(SPIRVEntryPoint, op.EntryPoint, operands)
+        number = grammar.number("ExecutionModel", model)
+        return self.add(SPIRVEntryPoint, op.EntryPoint, [number, function, name, *interface])
 
     def add_execution_mode(
         self, function: SPIRVEntry, mode: str, *arguments: Operand
@@ -244,7 +273,12 @@ class SPIRVModule:
         return SPIRVLine(self, op.Line, 0, [self.add_string(file), number, column])
 
     def decorations_of(self, entry: SPIRVEntry) -> list[SPIRVDecorate]:
-        return [d for d in self._decorations.get(entry.id, ()) if isinstance(d, SPIRVDecorate)]
+        """Its own decorations, then those of the decoration groups that it belongs to."""
+        found = self._decorations.get(entry.id, [])
+        if entry.id in self._groups:
+            groups = self._groups[entry.id]
+            found = found + [d for group in groups for d in self._decorations.get(group.id, ())]
+        return [d for d in found if isinstance(d, SPIRVDecorate)]
 
     def member_decorations_of(self, entry: SPIRVEntry) -> list[SPIRVMemberDecorate]:
         found = self._decorations.get(entry.id, ())
@@ -405,6 +439,9 @@ _FIXED: Final = frozenset([
     op.Constant, op.ConstantTrue, op.ConstantFalse, op.ConstantNull, op.ConstantComposite,
     op.ConstantSampler, op.Undef,
 ])  # fmt: skip
+_DISTINCT_IF_DECORATED: Final = _FIXED | {
+    op.TypeArray, op.TypeRuntimeArray, op.TypePointer, op.SpecConstantComposite, op.SpecConstantOp,
+}  # fmt: skip
 
 
 def _has_ids(operands: Sequence[Operand]) -> bool:

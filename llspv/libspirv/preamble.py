@@ -12,9 +12,7 @@ class SPIRVCapability(SPIRVEntry):
     @property
     def capability(self) -> str:
         """Its name, or its number as text if the grammar does not know it."""
-        table = grammar.enumerants("Capability")
-        term = table.get(self.literal(0)) if table else None
-        return term.name if term else str(self.literal(0))
+        return grammar.name("Capability", self.literal(0))
 
 
 class SPIRVText(SPIRVEntry):
@@ -48,7 +46,7 @@ class SPIRVSource(SPIRVEntry):
 
     @property
     def language(self) -> str:
-        return grammar.enumerant("SourceLanguage", self.literal(0)).name
+        return grammar.name("SourceLanguage", self.literal(0))
 
     @property
     def language_version(self) -> int:
@@ -60,11 +58,11 @@ class SPIRVMemoryModel(SPIRVEntry):
 
     @property
     def addressing(self) -> str:
-        return grammar.enumerant("AddressingModel", self.literal(0)).name
+        return grammar.name("AddressingModel", self.literal(0))
 
     @property
     def memory(self) -> str:
-        return grammar.enumerant("MemoryModel", self.literal(1)).name
+        return grammar.name("MemoryModel", self.literal(1))
 
 
 class SPIRVEntryPoint(SPIRVEntry):
@@ -72,7 +70,7 @@ class SPIRVEntryPoint(SPIRVEntry):
 
     @property
     def model(self) -> str:
-        return grammar.enumerant("ExecutionModel", self.literal(0)).name
+        return grammar.name("ExecutionModel", self.literal(0))
 
     @property
     def function(self) -> SPIRVEntry:
@@ -103,7 +101,7 @@ class SPIRVExecutionMode(SPIRVEntry):
 
     @property
     def mode(self) -> str:
-        return grammar.enumerant("ExecutionMode", self.literal(1)).name
+        return grammar.name("ExecutionMode", self.literal(1))
 
     @property
     def arguments(self) -> list[Operand]:

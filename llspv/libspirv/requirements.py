@@ -56,6 +56,17 @@ class Requirements:
         self._meet(need, reason)
         self._met.add(need)
 
+    def assume(self, version: Version, capabilities: list[str], extensions: list[str]) -> None:
+        """Start from what a decoded module declares, whether or not that is consistent."""
+        self.version = version
+        self.extensions = dict.fromkeys(extensions, "the module")
+        known = [name for name in capabilities if not name.isdigit()]
+        self.capabilities = dict.fromkeys(known, "the module")
+        while known:
+            if (name := known.pop()) not in self._implied:
+                self._implied.add(name)
+                known += grammar.enumerant("Capability", name).need.capabilities
+
     def permits(self, need: Need) -> bool:
         """Whether `require` would succeed."""
         return need in self._met or not self._obstacle(need, self.limits.max_version)
@@ -72,7 +83,7 @@ class Requirements:
 
     def _obstacle(self, need: Need, ceiling: Version) -> str:
         """What stands in the way of `need`, in words; empty if nothing does."""
-        if need.last_version < self.version:
+        if need.last_version < min(self.version, NEWEST):
             return "SPIR-V {}.{} or older".format(*need.last_version)
         in_core = not need.extensions if need.version is None else need.version <= ceiling
         if not in_core and not self._allowed(need):

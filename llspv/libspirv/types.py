@@ -126,7 +126,7 @@ class SPIRVTypePointer(SPIRVType):
 
     @property
     def storage_class(self) -> str:
-        return grammar.enumerant("StorageClass", self.literal(0)).name
+        return grammar.name("StorageClass", self.literal(0))
 
     @property
     def pointee(self) -> SPIRVType:
@@ -150,14 +150,14 @@ class SPIRVTypeImage(SPIRVType):
 
     @property
     def dim(self) -> str:
-        return grammar.enumerant("Dim", self.literal(1)).name
+        return grammar.name("Dim", self.literal(1))
 
     @property
     def access(self) -> str | None:
         """The access qualifier, which only a kernel's images have."""
         if len(self.operands) < 8:
             return None
-        return grammar.enumerant("AccessQualifier", self.literal(7)).name
+        return grammar.name("AccessQualifier", self.literal(7))
 
     def needs(self) -> Iterator[tuple[Need, str]]:
         yield from super().needs()

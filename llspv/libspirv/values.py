@@ -64,14 +64,16 @@ class SPIRVConstant(SPIRVValue):
 
     @property
     def bits(self) -> int:
-        if not self.operands:
+        if self.opcode not in (op.Constant, op.SpecConstant):
             return int(self.opcode in (op.ConstantTrue, op.SpecConstantTrue))
-        return sum(self.literal(index) << 32 * index for index in range(len(self.operands)))
+        return int.from_bytes(struct.pack(f"<{len(self.operands)}I", *self.operands), "little")
 
     @property
     def value(self) -> bool | int | float:
         """The number that the bits mean. A float that is not IEEE 754 binary gives its bits."""
         type = self.type
+        if self.opcode not in (op.Constant, op.SpecConstant):
+            return bool(self.bits)
         if isinstance(type, SPIRVTypeFloat):
             if len(type.operands) > 1 or type.width not in FLOAT_FORMATS:
                 return self.bits
@@ -80,7 +82,7 @@ class SPIRVConstant(SPIRVValue):
         if isinstance(type, SPIRVTypeInt):
             sign = type.signed << type.width - 1
             return (self.bits % (1 << type.width) ^ sign) - sign
-        return bool(self.bits)
+        return self.bits
 
     def validate(self) -> None:
         super().validate()
@@ -131,7 +133,7 @@ class SPIRVVariable(SPIRVValue):
 
     @property
     def storage_class(self) -> str:
-        return grammar.enumerant("StorageClass", self.literal(0)).name
+        return grammar.name("StorageClass", self.literal(0))
 
     @property
     def initializer(self) -> SPIRVEntry | None:

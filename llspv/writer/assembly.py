@@ -1,0 +1,139 @@
+"""Standard SPIR-V assembly, from which spirv-as makes the same module again.
+
+The syntax has no escapes for control codes, and no spelling for what the grammar does not know.
+Such operands are written as raw words, `!0x1b`, and a comment shows a string's text. After a raw
+word spirv-as no longer knows the operands' kinds, so every later literal is raw too. An instruction
+with an unknown opcode or the wrong number of operands is written as `OpUnknown(opcode, words)`.
+Since any raw word may be an id, the ids with those numbers keep them as their names.
+"""
+
+from typing import Final, NamedTuple
+
+from ..libspirv import SPIRVEntry, SPIRVModule, SPIRVValue, grammar, op
+from ..libspirv.entry import PaddedString, string_words
+from ..libspirv.operands import HIGH_WORD, NUMBER, OPAQUE, SURPLUS, EntryWalk
+from .layout import instructions
+from .literals import escaped, float_text, is_plain, number_text, quoted
+from .names import Names
+
+_RESULT_WIDTH: Final = 12
+_COLORS: Final = {"result": 34, "id": 33, "number": 31, "string": 32, "comment": 90}
+
+
+class Token(NamedTuple):
+    """One literal operand as text."""
+
+    text: str
+    style: str = ""
+
+
+class Statement(NamedTuple):
+    """An instruction as text, but for the names of its ids."""
+
+    opname: str
+    operands: list[SPIRVEntry | Token]
+    """The result type comes first."""
+    comment: str = ""
+
+
+def write_assembly(module: SPIRVModule, color: bool = False) -> str:
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{_COLORS[style]}m{text}\x1b[0m" if color and style else text
+
+    entries = instructions(module)
+    pinned: set[int] = set()
+    statements = [statement(entry, pinned) for entry in entries]
+    names = Names(module, entries, pinned)
+    tool, tool_version = divmod(module.generator, 1 << 16)
+    header = [
+        "SPIR-V",
+        "Version: {}.{}".format(*module.version),
+        f"Generator: {tool}; {tool_version}",
+        f"Bound: {module.bound}",
+        f"Schema: {module.schema}",
+    ]
+    lines = [paint(f"; {line}", "comment") for line in header]
+    for entry, (opname, operands, comment) in zip(entries, statements, strict=True):
+        words = [opname]
+        words += [
+            paint(*operand) if isinstance(operand, Token) else paint(f"%{names[operand.id]}", "id")
+            for operand in operands
+        ]
+        if comment:
+            words.append(paint(f"; {comment}", "comment"))
+        if entry.opcode == op.Function:
+            lines.append("")
+        if entry.id and not opname.startswith("OpUnknown"):
+            result = f"%{names[entry.id]}"
+            lead = " " * (_RESULT_WIDTH - len(result)) + paint(result, "result") + " = "
+        else:
+            lead = " " * (_RESULT_WIDTH + 3)
+        lines.append(lead + " ".join(words))
+    return "\n".join([*lines, ""])
+
+
+def statement(entry: SPIRVEntry, pinned: set[int]) -> Statement:
+    """Spell out an instruction, and add to `pinned` its raw words that may be ids."""
+    walk = EntryWalk(entry)
+    operands = list(walk)
+    typed = [entry.type] if isinstance(entry, SPIRVValue) and entry.type.id else []
+    is_regular = entry.opcode in grammar.INSTRUCTIONS and walk.may_end
+    is_regular = is_regular and not (operands and operands[-1][0] == SURPLUS)
+    tokens: list[SPIRVEntry | Token] = [*typed]
+    comments = []
+    opname = entry.opname
+    if not is_regular:
+        words: list[int] = []
+        entry.encode(words)
+        opname = f"OpUnknown({entry.opcode}, {len(words)})"
+        tokens += [entry] if entry.id else []
+        comments += [entry.opname] if entry.opcode in grammar.INSTRUCTIONS else []
+    is_raw = not is_regular
+    for index, (kind, operand) in enumerate(operands):
+        if isinstance(operand, SPIRVEntry):
+            tokens.append(operand)
+        elif isinstance(operand, str):
+            is_raw = is_raw or not _can_quote(entry, operand)
+            if is_raw:
+                tokens += [Token(f"!{word:#010x}", "number") for word in string_words(operand)]
+                comments.append(escaped(quoted(operand)))
+            else:
+                tokens.append(Token(quoted(operand), "string"))
+        elif is_raw or kind != HIGH_WORD:
+            token = None if is_raw else _literal(walk, kind, index)
+            is_raw = token is None
+            tokens.append(token or Token(f"!{operand}", "number"))
+            if kind in (OPAQUE, SURPLUS) or kind.startswith("Id"):
+                pinned.add(operand)
+    return Statement(opname, tokens, " ".join(comments))
+
+
+def _can_quote(entry: SPIRVEntry, text: str) -> bool:
+    if entry.opcode == op.ExtInstImport:  # spirv-as refuses the name of a set that it lacks
+        is_known = grammar.extended_instructions(text) or text.startswith("NonSemantic.")
+        if not is_known:
+            return False
+    return is_plain(text) and not isinstance(text, PaddedString)
+
+
+def _literal(walk: EntryWalk, kind: str, index: int) -> Token | None:
+    """The operand at `index` in its own syntax, or None if it has to be raw."""
+    entry = walk.entry
+    value = entry.literal(index)
+    if kind == NUMBER:
+        type = walk.number_type
+        words = entry.operands[index : index + 3]
+        count = next((n for n, word in enumerate(words) if not isinstance(word, int)), len(words))
+        text = number_text(type, [entry.literal(index + n) for n in range(count)])
+        return Token(text, "number") if text else None
+    if kind == "LiteralInteger":
+        return Token(str(value), "number")
+    if kind == "LiteralFloat":
+        return Token(float_text(value, 32), "number")
+    table = walk.table(kind)
+    if table is None or not table.knows(value):
+        is_number = kind == "LiteralExtInstInteger" and walk.set_name.startswith("NonSemantic.")
+        return Token(str(value), "number") if is_number else None
+    terms = table.selected(value) or ([table[0]] if 0 in table else [])
+    text = "|".join(term.name for term in terms) or "None"
+    return Token(text.removeprefix("Op") if kind == "LiteralSpecConstantOpInteger" else text)
