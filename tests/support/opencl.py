@@ -61,7 +61,7 @@ def _environment():
         vendors = installed("pocl", "PoCL") / "etc" / "OpenCL" / "vendors"
     variables = {
         "OCL_ICD_VENDORS": f"{vendors}{os.sep}",
-        "POCL_CACHE_DIR": str(toolchain.home() / "pocl-kernels"),
+        "POCL_CACHE_DIR": os.environ.get("POCL_CACHE_DIR", str(toolchain.home() / "pocl-kernels")),
         "PYOPENCL_NO_CACHE": "1",
         "PYTHONWARNINGS": "ignore",
     }

@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 from scripts import toolchain
 
@@ -71,6 +73,18 @@ def disassemble(spirv, *flags):
 def assemble(text, *flags, env="spv1.4"):
     """Assembles `text`. `env` sets the version in the header; 1.4 is the newest PoCL takes."""
     return _pipe("spirv-as", text.encode(), *_target_env(env), *flags, "-o", "-", "-")
+
+
+def link(modules):
+    """One module that has the kernels of all, without names, which could clash in a driver."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = []
+        for index, module in enumerate(modules):
+            paths.append(Path(folder, f"{index}.spv"))
+            paths[-1].write_bytes(module)
+        flags = "--use-highest-version", "--allow-partial-linkage"  # builtins stay imported
+        linked = _pipe("spirv-link", b"", *flags, *paths, "-o", "-")
+    return _pipe("spirv-opt", linked, "--strip-debug", "--skip-validation", "-", "-o", "-")
 
 
 def translate(source, **options):
