@@ -1,0 +1,70 @@
+"""Atomic steps. Each work-item has its own scratch region, so none of them races."""
+
+from .floats import quiet, unsigned_zero
+from .ir_types import DOUBLE, FLOAT, GLOBAL, I1, I8, I16, I32, I64, Pointer, Struct
+
+INTEGER_OPERATIONS = (
+    *("xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"),
+    *("uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"),
+)
+FLOAT_OPERATIONS = ("xchg", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum")
+ORDERINGS = {
+    "load": ("monotonic", "acquire", "seq_cst"),
+    "store": ("monotonic", "release", "seq_cst"),
+    "update": ("monotonic", "acquire", "release", "acq_rel", "seq_cst"),
+    "fence": ("acquire", "release", "acq_rel", "seq_cst"),
+}
+SCOPES = ("", "", 'syncscope("singlethread") ', 'syncscope("workgroup") ', 'syncscope("device") ')
+INTEGERS = (I8, I16, I32, I32, I64, I64)
+
+
+def _ordering(b, access):
+    return b.rng.choice(SCOPES) + b.rng.choice(ORDERINGS[access])
+
+
+def _address(b, type_):
+    return b.offset(b.variable(Pointer(GLOBAL)), b.rng.randrange(0, 16, type_.size))
+
+
+def _update(b, operation, address, value):
+    tail = f"{_ordering(b, 'update')}, align {value.type.size}"
+    return b.emit(value.type, f"atomicrmw {operation} {address}, {value} {tail}")
+
+
+def update(b):
+    type_ = b.rng.choice(INTEGERS)
+    return _update(b, b.rng.choice(INTEGER_OPERATIONS), _address(b, type_), b.operand(type_))
+
+
+def float_update(b):
+    type_, operation = b.rng.choice((FLOAT, DOUBLE)), b.rng.choice(FLOAT_OPERATIONS)
+    address = _address(b, type_)
+    before, operand = quiet(b, b.operand(type_)), quiet(b, b.operand(type_))
+    # Scratch must not keep a NaN or an unspecified zero, so its bytes are put back afterwards.
+    saved = b.emit(I64 if type_ == DOUBLE else I32, f"load i{type_.bits}, {address}")
+    b.do(f"store {before}, {address}", owner=address)
+    old = _update(b, operation, address, operand)
+    new = b.emit(type_, f"load {type_}, {address}")
+    b.do(f"store {saved}, {address}", owner=address)
+    return [old, unsigned_zero(b, new) if operation in ("fmax", "fmin") else new]
+
+
+def compare_exchange(b):
+    type_ = b.rng.choice(INTEGERS)
+    address = _address(b, type_)
+    expected = b.select(b.condition(), b.emit(type_, f"load {type_}, {address}"), b.operand(type_))
+    tail = f"{_ordering(b, 'update')} {b.rng.choice(ORDERINGS['load'])}, align {type_.size}"
+    text = f"cmpxchg {address}, {expected}, {b.operand(type_)} {tail}"
+    pair = b.emit(Struct((type_, I1)), text)
+    return [b.extract(pair, [0], type_), b.extract(pair, [1], I1)]
+
+
+def access(b):
+    type_ = b.rng.choice((*INTEGERS, FLOAT, DOUBLE))
+    address, align = _address(b, type_), f"align {type_.size}"
+    if b.chance(0.3):
+        b.do(f"fence {_ordering(b, 'fence')}")
+    if b.chance(0.5):
+        return b.emit(type_, f"load atomic {type_}, {address} {_ordering(b, 'load')}, {align}")
+    b.do(f"store atomic {b.settled(b.operand(type_))}, {address} {_ordering(b, 'store')}, {align}")
+    return None
