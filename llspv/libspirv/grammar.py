@@ -64,7 +64,8 @@ def _term(row: Row) -> Term:
     kinds = operands.split()
     need = Need(
         tuple(capabilities.split()),
-        tuple(extensions.split()),
+        # Consumers know the ALTERA extensions by their older INTEL names, so those come first.
+        tuple(sorted(extensions.split(), key=lambda name: "_ALTERA_" in name)),
         _version(first) if first else None,
         _version(last) if last else NEWEST,
     )
