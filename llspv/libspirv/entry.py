@@ -68,21 +68,21 @@ class SPIRVEntry:
 
     def reference(self, index: int) -> SPIRVEntry:
         """The operand at `index`, which must be an id."""
-        operand = self.operands[index]
+        operand = self.operands[index] if index < len(self.operands) else None
         if not isinstance(operand, SPIRVEntry):
             raise InvalidSPIRVError(f"operand {index} of {self.opname} should be an id")
         return operand
 
     def literal(self, index: int) -> int:
         """The operand at `index`, which must be one word."""
-        operand = self.operands[index]
+        operand = self.operands[index] if index < len(self.operands) else None
         if not isinstance(operand, int):
             raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a number")
         return operand
 
     def string(self, index: int) -> str:
         """The operand at `index`, which must be a literal string."""
-        operand = self.operands[index]
+        operand = self.operands[index] if index < len(self.operands) else None
         if not isinstance(operand, str):
             raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a string")
         return operand

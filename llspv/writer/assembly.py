@@ -12,12 +12,12 @@ from typing import Final, NamedTuple
 from ..libspirv import SPIRVEntry, SPIRVModule, SPIRVValue, grammar, op
 from ..libspirv.entry import PaddedString, string_words
 from ..libspirv.operands import HIGH_WORD, NUMBER, OPAQUE, SURPLUS, EntryWalk
+from . import terminal
 from .layout import instructions
 from .literals import escaped, float_text, is_plain, number_text, quoted
 from .names import Names
 
 _RESULT_WIDTH: Final = 12
-_COLORS: Final = {"result": 34, "id": 33, "number": 31, "string": 32, "comment": 90}
 
 
 class Token(NamedTuple):
@@ -37,9 +37,7 @@ class Statement(NamedTuple):
 
 
 def write_assembly(module: SPIRVModule, color: bool = False) -> str:
-    def paint(text: str, style: str) -> str:
-        return f"\x1b[{_COLORS[style]}m{text}\x1b[0m" if color and style else text
-
+    paint = terminal.paint if color else lambda text, style: text
     entries = instructions(module)
     pinned: set[int] = set()
     statements = [statement(entry, pinned) for entry in entries]
@@ -77,8 +75,13 @@ def statement(entry: SPIRVEntry, pinned: set[int]) -> Statement:
     walk = EntryWalk(entry)
     operands = list(walk)
     typed = [entry.type] if isinstance(entry, SPIRVValue) and entry.type.id else []
-    is_regular = entry.opcode in grammar.INSTRUCTIONS and walk.may_end
-    is_regular = is_regular and not (operands and operands[-1][0] == SURPLUS)
+    is_regular = (
+        entry.opcode in grammar.INSTRUCTIONS
+        and walk.may_end
+        and not (operands and operands[-1][0] == SURPLUS)
+    )
+    if entry.opcode == op.ExtInst and operands and not _is_assemblable(walk.set_name):
+        operands[0] = OPAQUE, entry.reference(0).id
     tokens: list[SPIRVEntry | Token] = [*typed]
     comments = []
     opname = entry.opname
@@ -100,7 +103,7 @@ def statement(entry: SPIRVEntry, pinned: set[int]) -> Statement:
             else:
                 tokens.append(Token(quoted(operand), "string"))
         elif is_raw or kind != HIGH_WORD:
-            token = None if is_raw else _literal(walk, kind, index)
+            token = None if is_raw or kind == OPAQUE else _literal(walk, kind, index)
             is_raw = token is None
             tokens.append(token or Token(f"!{operand}", "number"))
             if kind in (OPAQUE, SURPLUS) or kind.startswith("Id"):
@@ -108,11 +111,14 @@ def statement(entry: SPIRVEntry, pinned: set[int]) -> Statement:
     return Statement(opname, tokens, " ".join(comments))
 
 
+def _is_assemblable(set_name: str) -> bool:
+    """Whether spirv-as is sure to take an extended set. It refuses one that it lacks."""
+    return bool(grammar.extended_instructions(set_name)) or set_name.startswith("NonSemantic.")
+
+
 def _can_quote(entry: SPIRVEntry, text: str) -> bool:
-    if entry.opcode == op.ExtInstImport:  # spirv-as refuses the name of a set that it lacks
-        is_known = grammar.extended_instructions(text) or text.startswith("NonSemantic.")
-        if not is_known:
-            return False
+    if entry.opcode == op.ExtInstImport and not _is_assemblable(text):
+        return False
     return is_plain(text) and not isinstance(text, PaddedString)
 
 

@@ -13,10 +13,8 @@ from ..libspirv.operands import EntryWalk
 from .layout import header, instructions
 from .literals import escaped, is_plain
 
-_NAMED_KINDS: Final = frozenset([
-    "Capability", "Decoration", "LinkageType", "HostAccessQualifier", "InitializationModeQualifier",
-    "LiteralExtInstInteger",
-])  # fmt: skip
+# llvm-spirv also writes the arguments of HostAccess and InitMode by name, but reads only numbers.
+_NAMED_KINDS: Final = ("Capability", "Decoration", "LinkageType", "LiteralExtInstInteger")
 # Where llvm-spirv's name is neither the grammar's nor its INTEL alias.
 _SPELLINGS: Final = {
     **{name: f"{name}KHR" for name in ("SDot", "UDot", "SUDot")},
