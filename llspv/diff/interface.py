@@ -1,0 +1,97 @@
+"""What a host program or a linker depends on, as a text for each subject.
+
+LLVM's pointers have no pointee, so two correct translators may choose different ones. A pointer is
+therefore told by its storage class, and whatever is copied or allocated, by its size.
+"""
+
+from typing import Final
+
+from ..libspirv import (
+    SPIRVEntry,
+    SPIRVExecutionMode,
+    SPIRVFunction,
+    SPIRVMemoryModel,
+    SPIRVSpecConstant,
+    SPIRVTypePointer,
+    SPIRVValue,
+    SPIRVVariable,
+    grammar,
+    op,
+)
+from .describe import Descriptions, spell
+from .symbols import Symbols
+
+# The attributes that change how a value is passed. The others are hints.
+_CONVENTIONS: Final = frozenset(["ByVal", "Sret", "Zext", "Sext"])
+
+Facts = dict[str, dict[str, str]]
+"""By subject, such as "kernel f", then by aspect, such as "parameter 0". "" is the whole."""
+
+
+def interface(symbols: Symbols, describe: Descriptions) -> Facts:
+    module = symbols.module
+    facts: Facts = {}
+    for model in module.section("memory_model", SPIRVMemoryModel):
+        facts["memory model"] = {"": f"{model.addressing} {model.memory}"}
+    modes: dict[SPIRVEntry, dict[str, set[str]]] = {}
+    for mode in module.section("execution_modes", SPIRVExecutionMode):
+        arguments = " ".join(spell(mode, describe.full)[2:]) or "set"
+        modes.setdefault(mode.function, {}).setdefault(mode.mode, set()).add(arguments)
+    for title, (point, function) in symbols.kernels.items():
+        facts[title] = _signature(describe, function, point.function)
+        for name, values in modes.get(point.function, {}).items():
+            facts[title][f"mode {name}"] = ", ".join(sorted(values))
+        for variable in point.interface:
+            if isinstance(variable, SPIRVVariable) and variable.storage_class == "PushConstant":
+                facts[title]["push constants"] = describe.outline(_pointee(variable))
+    for entry, title in symbols.titles.items():
+        if title.startswith("built-in"):
+            facts[title] = {"": "used"}
+        elif title.startswith(("import", "export")):
+            facts[title] = _signature(describe, entry) | {"linkage": entry.linkage_type}
+        elif entry.decoration("Binding"):
+            place = describe.decorations(entry, describe.full)
+            subject = ", ".join(d for d in place if d.startswith(("Binding", "DescriptorSet")))
+            facts[subject] = {"": describe.outline(_pointee(entry))}
+    for constant in module.section("globals", SPIRVSpecConstant):
+        if constant.spec_id is not None:
+            text = " ".join(spell(constant, describe.outline))
+            if not constant.operands:
+                text += " true" if constant.bits else " false"
+            facts[f"spec constant {constant.spec_id}"] = {"": text}
+    return facts
+
+
+def _pointee(value: SPIRVEntry) -> SPIRVEntry:
+    type = value.type if isinstance(value, SPIRVValue) else value
+    return type.reference(1) if isinstance(type, SPIRVTypePointer) else type
+
+
+def _signature(
+    describe: Descriptions, entry: SPIRVEntry, wrapper: SPIRVEntry | None = None
+) -> dict[str, str]:
+    if isinstance(entry, SPIRVVariable):
+        return {"": f"a {entry.storage_class} variable", "size": describe.size(_pointee(entry))}
+    if not isinstance(entry, SPIRVFunction):
+        return {"": entry.opname}
+    facts = {"": "a function", "result": _passed(describe, entry)}
+    # The host calls the wrapper, so its parameters are the ones that count.
+    parameters = (wrapper if isinstance(wrapper, SPIRVFunction) else entry).parameters
+    for index, parameter in enumerate(parameters):
+        facts[f"parameter {index}"] = _passed(describe, parameter)
+    return facts
+
+
+def _passed(describe: Descriptions, value: SPIRVValue) -> str:
+    attributes = _CONVENTIONS.intersection(
+        grammar.name("FunctionParameterAttribute", decoration.literal(2))
+        for decoration in value.decorations
+        if decoration.kind == "FuncParamAttr"
+    )
+    if value.type.opcode in (op.TypeStruct, op.TypeArray):
+        words = [f"an aggregate of {describe.size(value.type)}"]
+    else:
+        words = [describe.outline(value.type), *sorted(attributes)]
+    if attributes & {"ByVal", "Sret"}:
+        words.append(describe.size(_pointee(value)))
+    return " ".join(words)
