@@ -1,0 +1,367 @@
+"""Reads a function's blocks and instructions from LLVM's printout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Final
+
+from . import types
+from .cursor import CASTS, Cursor, UnknownSyntaxError, address_type, shuffle_mask
+from .names import unquote
+from .types import I1, VOID
+from .values import (
+    NO_ATTRIBUTES,
+    Atomic,
+    Attributes,
+    Block,
+    CallSite,
+    ConstantInt,
+    Function,
+    Instruction,
+    Value,
+)
+
+BINARY: Final = frozenset([
+    "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor",
+    "fadd", "fsub", "fmul", "fdiv", "frem",
+])  # fmt: skip
+OPAQUE: Final = frozenset([
+    "invoke", "landingpad", "resume", "catchswitch", "catchpad", "catchret", "cleanuppad",
+    "cleanupret", "callbr", "indirectbr", "va_arg",
+])  # fmt: skip
+"""Instructions without a SPIR-V form. They are kept as text, as their function may be dropped."""
+VALUE_HOLE: Final = "\0"
+BLOCK_HOLE: Final = "\1"
+
+_ATTACHMENTS: Final = re.compile(r", (!(?:[-\w.$\\]+ !\d+, !)*[-\w.$\\]+ !\d+)$")
+_LOCAL: Final = re.compile(r'@?"[^"]*"|(label )?(%[-\w.$]+|%"[^"]*")')
+
+
+class BodyReader:
+    def __init__(self, cursor: Cursor, groups: Callable[[str], Attributes]) -> None:
+        self.cursor = cursor
+        self.groups = groups
+        self.blocks: dict[str, Block] = {}
+        self.line = ""
+
+    def read(self, function: Function, locals: dict[str, Value], lines: list[str]) -> None:
+        """Fill in `function`. `locals` holds its arguments, by their spelling."""
+        cursor = self.cursor
+        cursor.locals, self.blocks = locals, {}
+        unfinished = []
+        if lines[0][0] == " ":  # an entry block without a name takes the first free number
+            lines = [f"{sum(name[1:].isdigit() for name in locals)}:", *lines]
+        instructions: list[Instruction] = []
+        for line in lines:
+            if not line:
+                continue
+            if line[0] != " ":
+                end = line.index('":') + 1 if line[0] == '"' else line.index(":")
+                function.blocks.append(self.block("%" + line[:end]))
+                instructions = function.blocks[-1].instructions
+                continue
+            self.line = line
+            instruction = self._debug_record(line) if line[2] == " " else self._instruction(line)
+            if instruction:
+                instructions.append(instruction)
+                if cursor.used_forward:
+                    cursor.used_forward = False
+                    unfinished.append(instruction)
+        for instruction in unfinished:
+            for index, operand in enumerate(instruction.operands):
+                if operand.__class__ is Value:
+                    instruction.operands[index] = locals[operand.name]
+        cursor.locals = {}
+
+    def block(self, token: str) -> Block:
+        block = self.blocks.get(token)
+        if block is None:
+            block = self.blocks[token] = Block(unquote(token[1:]))
+        return block
+
+    def label(self) -> Block:
+        cursor = self.cursor
+        cursor.at += 2
+        return self.block(cursor.tokens[cursor.at - 1])
+
+    def _instruction(self, line: str) -> Instruction:
+        metadata = ""
+        cut = line.find(", !")
+        if cut >= 0 and (found := _ATTACHMENTS.search(line, cut)):
+            self.line = line = line[: found.start()]
+            metadata = found[1]
+        cursor = self.cursor
+        cursor.start(line)
+        tokens = cursor.tokens
+        name = tokens[0] if line[2] == "%" else ""
+        cursor.at = 3 if name else 1
+        op = tokens[cursor.at - 1]
+        read = _READERS.get(op)
+        if read is None:
+            raise UnknownSyntaxError(op)
+        instruction = read(self, cursor, op)
+        if tokens[cursor.at] not in ("", ";"):
+            raise UnknownSyntaxError(tokens[cursor.at])
+        instruction.metadata = metadata
+        if name:
+            instruction.name = unquote(name[1:]) if name[1] == '"' else name[1:]
+            cursor.locals[name] = instruction
+        return instruction
+
+    def _debug_record(self, line: str) -> Instruction | None:
+        """`#dbg_KIND(value, variable, expression, ..., location)`; an assignment is a value."""
+        kind, _, rest = line[9:-1].partition("(")
+        if kind == "label":
+            return None
+        cursor = self.cursor
+        cursor.start(rest)
+        operands = [] if rest[0] == "!" else [cursor.typed_value()]
+        if not operands:  # a list of values, or none
+            cursor.at = 3 if cursor.tokens[1] == "{" else 1
+        record = Instruction("debug", VOID, operands)
+        record.predicate = "declare" if kind == "declare" else "value"
+        record.text = f"{cursor.next()}, {cursor.next()}"
+        record.metadata = f"!dbg {cursor.tokens[-2]}"
+        return record
+
+
+def _binary(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    type = cursor.type()
+    return Instruction(op, type, [cursor.value(type), cursor.value(type)], flags)
+
+
+def _unary(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    type = cursor.type()
+    return Instruction(op, type, [cursor.value(type)], flags)
+
+
+def _cast(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    value = cursor.value(cursor.type())
+    cursor.at += 1
+    return Instruction("ptrtoint" if op == "ptrtoaddr" else op, cursor.type(), [value], flags)
+
+
+def _compare(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    predicate = cursor.next()
+    type = cursor.type()
+    instruction = Instruction(op, type.like(I1), [cursor.value(type), cursor.value(type)], flags)
+    instruction.predicate = predicate
+    return instruction
+
+
+def _select(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    condition = cursor.typed_value()
+    type = cursor.type()
+    return Instruction(op, type, [condition, cursor.value(type), cursor.typed_value()], flags)
+
+
+def _phi(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    phi = Instruction(op, cursor.type(), [], flags)
+    sources = []
+    while cursor.accept("["):
+        phi.operands.append(cursor.value(phi.type))
+        sources.append(reader.block(cursor.next()))
+        cursor.at += 1
+    phi.targets = tuple(sources)
+    return phi
+
+
+def _vector_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    type = cursor.type()
+    instruction = Instruction(op, type, [cursor.value(type), cursor.typed_value()])
+    if op == "extractelement":
+        instruction.type = type.scalar
+    elif op == "insertelement":
+        instruction.operands.append(cursor.typed_value())
+    else:
+        instruction.indices = shuffle_mask(cursor.typed_value())
+        instruction.type = types.vector(type.scalar, len(instruction.indices))
+    return instruction
+
+
+def _aggregate_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    type = cursor.type()
+    instruction = Instruction(op, type, [cursor.value(type)])
+    if op == "insertvalue":
+        instruction.operands.append(cursor.typed_value())
+    instruction.indices = tuple(map(int, cursor.tokens[cursor.at : -1]))
+    cursor.at += len(instruction.indices)
+    if op == "extractvalue":
+        for index in instruction.indices:
+            instruction.type = types.member_type(instruction.type, index)
+    return instruction
+
+
+def _alloca(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    instruction = Instruction(op, types.PTR, [], cursor.flags())
+    instruction.element = cursor.type()
+    if cursor.at_type():
+        count = cursor.typed_value()
+        if not (isinstance(count, ConstantInt) and count.value == 1):
+            instruction.operands.append(count)
+    _ordering_and_alignment(cursor, instruction)
+    if space := cursor.argument("addrspace"):
+        instruction.type = types.pointer(int(space))
+    return instruction
+
+
+def _load(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    cursor.accept("atomic")
+    flags = cursor.flags()
+    load = Instruction(op, cursor.type(), [cursor.value(cursor.type())], flags)
+    return _ordering_and_alignment(cursor, load)
+
+
+def _store(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    cursor.accept("atomic")
+    flags = cursor.flags()
+    operands = [cursor.value(cursor.type()), cursor.value(cursor.type())]
+    return _ordering_and_alignment(cursor, Instruction(op, VOID, operands, flags))
+
+
+def _atomic(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    instruction = Instruction(op, VOID, [], cursor.flags())
+    if op == "atomicrmw":
+        instruction.predicate = cursor.next()
+    while cursor.at_type():
+        instruction.type = cursor.type()
+        instruction.operands.append(cursor.value(instruction.type))
+    if op == "cmpxchg":
+        instruction.type = types.struct([instruction.type, I1])
+    return _ordering_and_alignment(cursor, instruction)
+
+
+def _ordering_and_alignment(cursor: Cursor, instruction: Instruction) -> Instruction:
+    tokens = cursor.tokens
+    if tokens[cursor.at] != "align":
+        scope = unquote(cursor.argument("syncscope") or "")
+        ordering = cursor.next()
+        failure = cursor.next() if instruction.op == "cmpxchg" else ""
+        instruction.atomic = Atomic(ordering, scope, failure)
+    if tokens[cursor.at] == "align":
+        instruction.align = int(tokens[cursor.at + 1])
+        cursor.at += 2
+    return instruction
+
+
+def _getelementptr(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = cursor.flags()
+    element = cursor.type()
+    operands = []
+    while cursor.tokens[cursor.at]:
+        operands.append(cursor.value(cursor.type()))
+    instruction = Instruction(op, address_type(operands), operands, flags)
+    instruction.element = element
+    return instruction
+
+
+def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    cursor.at += op != "call"  # whether it is a tail call says nothing about what it does
+    flags = cursor.flags()
+    tokens = cursor.tokens
+    convention, space = "", 0
+    while not cursor.at_type():
+        if cursor.attributes() is NO_ATTRIBUTES:
+            if text := cursor.argument("addrspace"):
+                space = int(text)
+            else:
+                convention = cursor.next()
+    call = Instruction("call", cursor.type(), [], flags)
+    signature = cursor.parameter_list(call.type) if cursor.accept("(") else None
+    if tokens[cursor.at] == "asm":
+        end = tokens.index("(", cursor.at)
+        call.op, call.text = (
+            "call.asm",
+            f"{' '.join(tokens[cursor.at : end - 1])}, {tokens[end - 1]}",
+        )
+        cursor.at = end
+    elif isinstance(callee := cursor.value(types.pointer(space) if space else types.PTR), Function):
+        call.callee = callee
+    else:
+        call.op, call.operands = "call.indirect", [callee]
+    cursor.at += 1
+    attributes = []
+    while tokens[cursor.at] != ")":
+        type = cursor.type()
+        cursor.accept("noundef")
+        attributes.append(NO_ATTRIBUTES if tokens[cursor.at][0] == "%" else cursor.attributes())
+        call.operands.append(cursor.value(type))
+    cursor.at += 1
+    group = reader.groups(cursor.next()) if tokens[cursor.at][:1] == "#" else NO_ATTRIBUTES
+    if tokens[cursor.at] == "[":  # operand bundles: hints, or parts of what is refused anyway
+        cursor.at = len(tokens) - 1
+    plain = attributes.count(NO_ATTRIBUTES) == len(attributes)
+    call.site = CallSite(convention, group, () if plain else tuple(attributes), signature)
+    return call
+
+
+def _return(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    bare = op == "unreachable" or cursor.accept("void")
+    return Instruction(op, VOID, [] if bare else [cursor.typed_value()])
+
+
+def _branch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    conditional = cursor.peek() != "label"
+    branch = Instruction(op, VOID, [cursor.typed_value()] if conditional else [])
+    branch.targets = (reader.label(), reader.label()) if conditional else (reader.label(),)
+    return branch
+
+
+def _switch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    switch = Instruction(op, VOID, [cursor.typed_value()])
+    targets = [reader.label()]
+    cursor.expect("[")
+    while not cursor.accept("]"):
+        switch.operands.append(cursor.typed_value())
+        targets.append(reader.label())
+    switch.targets = tuple(targets)
+    return switch
+
+
+def _opaque(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    named = cursor.at > 1
+    instruction = Instruction(op, types.TOKEN if named else VOID, [])
+    text = reader.line[len(cursor.tokens[0]) + 5 if named else 2 :]
+
+    def hole(found: re.Match[str]) -> str:
+        if found[1]:
+            instruction.targets += (reader.block(found[2]),)
+            return BLOCK_HOLE
+        if not found[2] or found[2] in cursor.types:
+            return found[0]
+        instruction.operands.append(Value(VOID, found[2]))
+        cursor.used_forward = True
+        return VALUE_HOLE
+
+    instruction.text = re.sub(r" #\d+", "", _LOCAL.sub(hole, text))
+    cursor.at = len(cursor.tokens) - 1
+    return instruction
+
+
+_READERS: Final[dict[str, Callable[[BodyReader, Cursor, str], Instruction]]] = {
+    **dict.fromkeys(BINARY, _binary),
+    **dict.fromkeys(CASTS, _cast),
+    **dict.fromkeys(OPAQUE, _opaque),
+    **dict.fromkeys(["fneg", "freeze"], _unary),
+    **dict.fromkeys(["icmp", "fcmp"], _compare),
+    **dict.fromkeys(["extractelement", "insertelement", "shufflevector"], _vector_operation),
+    **dict.fromkeys(["extractvalue", "insertvalue"], _aggregate_operation),
+    **dict.fromkeys(["atomicrmw", "cmpxchg", "fence"], _atomic),
+    **dict.fromkeys(["call", "tail", "musttail", "notail"], _call),
+    **dict.fromkeys(["ret", "unreachable"], _return),
+    "select": _select,
+    "phi": _phi,
+    "alloca": _alloca,
+    "load": _load,
+    "store": _store,
+    "getelementptr": _getelementptr,
+    "br": _branch,
+    "switch": _switch,
+}

@@ -1,0 +1,108 @@
+"""Sizes, alignments and offsets, in bytes, under an LLVM data layout."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from .types import ArrayType, FloatType, IntType, PointerType, StructType, Type, integer
+
+_SPIR: Final = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+
+
+def round_up(size: int, alignment: int) -> int:
+    return -(-size // alignment) * alignment
+
+
+def alignment_at(alignment: int, offset: int) -> int:
+    """The alignment that is left `offset` bytes after an aligned address."""
+    return min(alignment, offset & -offset) if offset else alignment
+
+
+class _Shape(NamedTuple):
+    store_size: int
+    align: int
+    offsets: tuple[int, ...] = ()
+
+
+class DataLayout:
+    """A parsed `target datalayout`. A module without one is laid out as SPIR is."""
+
+    def __init__(self, text: str, pointer_bits: int = 0) -> None:
+        """`pointer_bits`, if given, is the width of every pointer, whatever the text says."""
+        self.text = text or f"e-p:{pointer_bits or 64}:{pointer_bits or 64}-{_SPIR}"
+        self.big_endian = False
+        self._pointers = {0: (64, 8)}
+        self._aligns: dict[str, dict[int, int]] = {
+            "i": {1: 1, 8: 1, 16: 2, 32: 4, 64: 4}, "f": {}, "v": {}, "a": {0: 1},
+        }  # fmt: skip
+        self._shapes: dict[Type, _Shape] = {}
+        for item in self.text.split("-"):
+            head, *numbers = item.split(":")
+            if head == "E":
+                self.big_endian = True
+            elif head[:1] == "p":
+                space = int(head.lstrip("peu").partition("(")[0] or 0)
+                self._pointers[space] = int(numbers[0]), int(numbers[1]) // 8
+            elif head[:1] in self._aligns and numbers:
+                self._aligns[head[0]][int(head[1:] or 0)] = int(numbers[0]) // 8 or 1
+        if pointer_bits:
+            self._pointers = {0: (pointer_bits, pointer_bits // 8)}
+        self.address_type = integer(self.pointer_bits(0))
+        """The integer that holds an address."""
+
+    def pointer_bits(self, space: int) -> int:
+        return self._pointers.get(space, self._pointers[0])[0]
+
+    def bit_size(self, type: Type) -> int:
+        """The bits of a scalar or a vector, as `bitcast` counts them."""
+        scalar = type.scalar
+        bits = self.pointer_bits(scalar.space) if isinstance(scalar, PointerType) else scalar.bits
+        return bits * (type.lanes or 1)
+
+    def store_size(self, type: Type) -> int:
+        """The bytes that a store may write."""
+        return self._shape(type).store_size
+
+    def size(self, type: Type) -> int:
+        """The distance between elements of an array."""
+        shape = self._shape(type)
+        return round_up(shape.store_size, shape.align)
+
+    def align(self, type: Type) -> int:
+        return self._shape(type).align
+
+    def offset(self, type: Type, index: int) -> int:
+        """Where a field, an element or a byte-sized lane lies."""
+        if isinstance(type, StructType):
+            return self._shape(type).offsets[index]
+        return index * (self.store_size(type.scalar) if type.lanes else self.size(type.parts[0]))
+
+    def _shape(self, type: Type) -> _Shape:
+        shape = self._shapes.get(type)
+        if shape is None:
+            shape = self._shapes[type] = self._measure(type)
+        return shape
+
+    def _measure(self, type: Type) -> _Shape:
+        if isinstance(type, StructType):
+            size, align, offsets = 0, 1, []
+            for field in type.parts:
+                step = 1 if type.packed else self.align(field)
+                offsets.append(round_up(size, step))
+                size, align = offsets[-1] + self.size(field), max(align, step)
+            least = 1 if type.packed else self._aligns["a"][0]
+            return _Shape(round_up(size, align), max(align, least), tuple(offsets))
+        if isinstance(type, ArrayType):
+            return _Shape(type.count * self.size(type.element), self.align(type.element))
+        bits = self.bit_size(type)
+        size = (bits + 7) // 8
+        if isinstance(type, IntType):
+            aligns = self._aligns["i"]
+            return _Shape(size, aligns[min((n for n in aligns if n >= bits), default=max(aligns))])
+        if type.lanes or isinstance(type, FloatType):
+            natural = 1 << (size - 1).bit_length()
+            return _Shape(size, self._aligns["v" if type.lanes else "f"].get(bits, natural))
+        # An image and its like take the room of a pointer.
+        space = type.space if isinstance(type, PointerType) else 0
+        bits, align = self._pointers.get(space, self._pointers[0])
+        return _Shape(bits // 8, align)

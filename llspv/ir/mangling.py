@@ -1,0 +1,110 @@
+"""Reads what builtins need from an Itanium-mangled name: the base name and parameter types."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from . import types
+from .types import Type
+
+_SCALARS: Final[dict[str, tuple[Type, bool]]] = {
+    "b": (types.I1, True), "c": (types.I8, False), "a": (types.I8, False), "h": (types.I8, True),
+    "s": (types.I16, False), "t": (types.I16, True), "i": (types.I32, False),
+    "j": (types.I32, True), "l": (types.I64, False), "m": (types.I64, True),
+    "x": (types.I64, False), "y": (types.I64, True), "f": (types.FLOAT, False),
+    "d": (types.DOUBLE, False), "Dh": (types.HALF, False), "DF16_": (types.HALF, False),
+    "DF16b": (types.BFLOAT, False), "v": (types.VOID, False),
+}  # fmt: skip
+_HEAD: Final = re.compile(r"_Z(\d{1,9})")
+_PIECE: Final = re.compile(
+    r"(?P<scalar>Dh|DF16[_b]|[bcahstijlmxyfdv])|Dv(?P<lanes>\d{1,5})_|(?P<pointer>[PR])"
+    r"|S(?P<substitution>[0-9A-Z]{0,6})_|(?P<qualifier>[rVKU])|(?P<length>\d{1,9})"
+)
+_LENGTH: Final = re.compile(r"\d{1,9}")
+_DEEPEST: Final = 32
+
+
+class Parameter(NamedTuple):
+    """A parameter's source type. Through a pointer, `unsigned` and `name` tell of the pointee."""
+
+    type: Type | None = None
+    """A scalar or a vector, or None for a pointer or a class."""
+    unsigned: bool = False
+    name: str = ""
+    """A class's name, such as "ocl_image2d_ro"."""
+    pointee: Parameter | None = None
+
+
+class Signature(NamedTuple):
+    name: str
+    parameters: tuple[Parameter, ...] = ()
+    """As many as could be read: templates, nested names and function types end the list."""
+
+    def parameter(self, index: int) -> Parameter:
+        return self.parameters[index] if index < len(self.parameters) else Parameter()
+
+
+@lru_cache(maxsize=4096)
+def demangle(symbol: str) -> Signature:
+    """Any name that is not a mangled free function is its own base name."""
+    head = _HEAD.match(symbol)
+    end = head.end() + int(head[1]) if head else 0
+    if not head or not head.end() < end <= len(symbol):
+        return Signature(symbol)
+    parser = _Parser(symbol, end)
+    parameters = []
+    while (parameter := parser.parameter(0)) and parameter.type is not types.VOID:
+        parameters.append(parameter)
+    return Signature(symbol[head.end() : end], tuple(parameters))
+
+
+class _Parser:
+    def __init__(self, symbol: str, at: int) -> None:
+        self.symbol, self.at = symbol, at
+        self.seen: list[Parameter] = []  # what S_, S0_, S1_ and so on stand for
+
+    def parameter(self, depth: int) -> Parameter | None:
+        piece = _PIECE.match(self.symbol, self.at)
+        if piece is None or depth > _DEEPEST:
+            return None
+        self.at = piece.end()
+        if piece["scalar"]:
+            return Parameter(*_SCALARS[piece["scalar"]])
+        if piece["substitution"] is not None:
+            index = int(piece["substitution"], 36) + 1 if piece["substitution"] else 0
+            return self.seen[index] if index < len(self.seen) else None
+        if piece["length"]:
+            self.at = piece.start()
+            return self._remember(Parameter(name=self._source_name()))
+        if piece["qualifier"]:
+            self.at = piece.start()
+            self._skip_qualifiers()
+        inner = self.parameter(depth + 1)
+        if inner is None or (piece["lanes"] and not (inner.type and inner.type.bits)):
+            return None
+        if piece["pointer"]:
+            inner = Parameter(None, inner.unsigned, inner.name, inner)
+        elif piece["lanes"] and inner.type:
+            inner = Parameter(types.vector(inner.type.scalar, int(piece["lanes"])), inner.unsigned)
+        return self._remember(inner)
+
+    def _skip_qualifiers(self) -> None:
+        """An address space with const and volatile is one substitution; `_Atomic` is another."""
+        if self.symbol.startswith("U", self.at):
+            self.at += 1
+            self._source_name()
+        while self.symbol.startswith(("r", "V", "K"), self.at):
+            self.at += 1
+
+    def _source_name(self) -> str:
+        length = _LENGTH.match(self.symbol, self.at)
+        if length is None:
+            return ""
+        self.at = length.end() + int(length[0])
+        return self.symbol[length.end() : self.at]
+
+    def _remember(self, parameter: Parameter) -> Parameter:
+        self.seen.append(parameter)
+        return parameter

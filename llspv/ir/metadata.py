@@ -1,0 +1,115 @@
+"""Metadata, kept as the printout's text and parsed node by node when someone asks."""
+
+from __future__ import annotations
+
+import re
+from typing import Final, Union
+
+from .cursor import GROUP, Cursor
+from .names import unquote
+from .values import ConstantInt, GlobalValue, Instruction, Value
+
+Item = Union["Node", Value, str, int, None]
+"""A node, a constant, a string or keyword, a bare number, or null."""
+
+ATTACHMENT: Final = re.compile(r"!([-\w.$\\]+) (!\d+)")
+_ITEM: Final = re.compile(
+    rf'(?:(\w+): )?((?:[^,"(<\[{{]+|"[^"]*"|{GROUP}|<[^>]*>|\[[^\]]*\]|{{[^}}]*}})+)(?:, |$)'
+)
+
+
+class Node:
+    """A tuple (`kind` is empty) or a specialised node such as a "DILocation".
+
+    `node[0]` is a tuple's item, and `node["line"]` a field; either is None where there is none.
+    """
+
+    __slots__ = ("_items", "_owner", "_text", "kind")
+
+    def __init__(self, owner: Metadata, text: str) -> None:
+        text = text.removeprefix("distinct ")
+        self.kind = "" if text[1] == "{" else text[1 : text.index("(")]
+        self._text = text[len(self.kind) + 2 : -1]
+        self._owner = owner
+        self._items: dict[int | str, Item] | None = None
+
+    def _parsed(self) -> dict[int | str, Item]:
+        if self._items is None:
+            self._items = {
+                field or index: self._owner.parse(text)
+                for index, (field, text) in enumerate(_ITEM.findall(self._text))
+            }
+        return self._items
+
+    @property
+    def items(self) -> list[Item]:
+        return list(self._parsed().values())
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [item for item in self._parsed().values() if isinstance(item, Node)]
+
+    def __getitem__(self, key: int | str) -> Item:
+        return self._parsed().get(key)
+
+    def node(self, key: int | str) -> Node | None:
+        item = self[key]
+        return item if isinstance(item, Node) else None
+
+    def string(self, key: int | str) -> str:
+        item = self[key]
+        return item if isinstance(item, str) else ""
+
+    def integer(self, key: int | str, default: int = 0) -> int:
+        item = self[key]
+        if isinstance(item, ConstantInt):
+            return item.value
+        return item if isinstance(item, int) else default
+
+
+class Metadata:
+    def __init__(self, text: str, cursor: Cursor) -> None:
+        self.text = text
+        self.symbols = cursor.globals
+        """What each `@name` in the text means."""
+        self._cursor = cursor
+        self._lines: dict[str, str] | None = None
+        self._nodes: dict[str, Node] = {}
+
+    def named(self, name: str) -> list[Node]:
+        """The nodes that `!name = !{...}` lists."""
+        if f"\n!{name} = " not in self.text:
+            return []
+        return self._node(f"!{name}").nodes
+
+    def attached(self, owner: Instruction | GlobalValue, kind: str) -> Node | None:
+        start = owner.metadata.find(f"!{kind} !")
+        found = ATTACHMENT.match(owner.metadata, start) if start >= 0 else None
+        return self._node(found[2]) if found else None
+
+    def attachments(self, owner: Instruction | GlobalValue) -> list[tuple[str, Node]]:
+        return [(kind, self._node(id)) for kind, id in ATTACHMENT.findall(owner.metadata)]
+
+    def parse(self, text: str) -> Item:
+        """One item's text, such as `!7`, `!"name"`, `i32 1` or `!DIExpression()`."""
+        if text[0] == "!":
+            if text[1] == '"':
+                return unquote(text[1:])
+            return self._node(text) if text[1].isdigit() else Node(self, text)
+        if text[0] == '"':
+            return unquote(text)
+        if text.lstrip("-").isdigit():
+            return int(text)
+        if " " in text and " | " not in text and text[0] != "{":
+            self._cursor.start(text)
+            return self._cursor.typed_value()
+        return None if text == "null" else text
+
+    def _node(self, name: str) -> Node:
+        node = self._nodes.get(name)
+        if node is None:
+            if self._lines is None:
+                lines = (line.partition(" = ") for line in self.text.split("\n"))
+                self._lines = {name: text for name, _, text in lines}
+            node = self._nodes[name] = Node(self, self._lines[name])
+        return node

@@ -1,0 +1,60 @@
+"""A module: its globals, functions, layout and metadata."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from .layout import DataLayout
+from .metadata import Metadata
+from .types import VOID, Type
+from .values import Alias, Function, GlobalValue, GlobalVariable
+
+G = TypeVar("G", bound=GlobalValue)
+
+
+class Module:
+    def __init__(self, triple: str, layout: DataLayout, metadata: Metadata) -> None:
+        self.triple = triple
+        self.layout = layout
+        self.metadata = metadata
+        self.assembly = ""
+        """The module-level inline assembly."""
+        self.types: dict[str, Type] = {}
+        """Where the named structs, and the types made of them, are interned."""
+        self.variables: list[GlobalVariable] = []
+        self.functions: list[Function] = []
+        self.aliases: list[Alias] = []
+        self._symbols: dict[str, GlobalValue] = {}
+
+    @property
+    def definitions(self) -> list[Function]:
+        return [function for function in self.functions if function.blocks]
+
+    @property
+    def declarations(self) -> list[Function]:
+        return [function for function in self.functions if not function.blocks]
+
+    def symbol(self, name: str) -> GlobalValue | None:
+        return self._symbols.get(name)
+
+    def add(self, value: G) -> G:
+        """Add a function or a variable, under another name if its own is taken."""
+        stem, count = value.name, len(self._symbols)
+        while value.name in self._symbols:
+            value.name, count = f"{stem}.{count}", count + 1
+        self._symbols[value.name] = value
+        if isinstance(value, Function):
+            self.functions.append(value)
+        elif isinstance(value, GlobalVariable):
+            self.variables.append(value)
+        return value
+
+    def remove(self, unused: set[GlobalValue]) -> None:
+        self.functions = [function for function in self.functions if function not in unused]
+        self.variables = [variable for variable in self.variables if variable not in unused]
+        self._symbols = {name: kept for name, kept in self._symbols.items() if kept not in unused}
+
+    def builtin(self, name: str) -> Function:
+        """The declaration of a builtin. It serves every overload: a call has its own types."""
+        found = self._symbols.get(name)
+        return found if isinstance(found, Function) else self.add(Function(name, VOID, []))

@@ -1,0 +1,37 @@
+"""Points an error at the user's code."""
+
+from __future__ import annotations
+
+from ..errors import Error, as_error
+from .module import Module
+from .names import spell
+from .values import GlobalValue, Instruction
+
+_LONGEST_LINE = 300
+
+
+def located(
+    fault: Exception, module: Module, owner: GlobalValue, instruction: Instruction | None = None
+) -> Error:
+    """The error to raise for `fault`, told where it arose unless it already knows."""
+    error = as_error(fault)
+    if not error.function:
+        error.function = spell("@", owner.name)
+        if instruction is not None:
+            from .printer import print_instruction  # only a failure needs it
+
+            text = print_instruction(instruction)
+            error.instruction = text[:_LONGEST_LINE] + " ..." * (len(text) > _LONGEST_LINE)
+            error.location = source_location(module, instruction)
+    return error
+
+
+def source_location(module: Module, instruction: Instruction) -> str:
+    """`file:line:column` from the instruction's debug location, or an empty string."""
+    location = module.metadata.attached(instruction, "dbg")
+    scope = location.node("scope") if location else None
+    file = scope.node("file") if scope else None
+    if not (location and file and location.integer("line")):
+        return ""
+    parts = file.string("filename"), location.integer("line"), location.integer("column")
+    return ":".join(str(part) for part in parts if part)

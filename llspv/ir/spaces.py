@@ -1,0 +1,9 @@
+"""SPIR's address spaces, which all IR uses once the dialects have run."""
+
+from typing import Final
+
+PRIVATE: Final = 0
+GLOBAL: Final = 1
+CONSTANT: Final = 2
+LOCAL: Final = 3
+GENERIC: Final = 4

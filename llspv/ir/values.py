@@ -1,0 +1,333 @@
+"""Values: constants, globals, arguments, instructions and blocks. There are no use lists."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+from . import types
+from .types import FloatType, FunctionType, IntType, Type
+
+_FLOAT_FORMATS: Final[dict[Type, str]] = {types.HALF: "<e", types.FLOAT: "<f", types.DOUBLE: "<d"}
+
+
+class Value:
+    __slots__ = ("name", "type")
+
+    def __init__(self, type: Type, name: str = "") -> None:
+        self.type = type
+        self.name = name
+        """Without sigil or quotes; digits or empty if the value has no name of its own."""
+
+
+class MetadataValue(Value):
+    """A `metadata` argument of an intrinsic; its `name` is the text."""
+
+    __slots__ = ()
+
+
+# Constants
+
+
+class Constant(Value):
+    __slots__ = ()
+
+
+class ConstantInt(Constant):
+    __slots__ = ("value",)
+
+    def __init__(self, type: Type, value: int) -> None:
+        self.type, self.name = type, ""
+        self.value: int = value & (1 << type.bits) - 1
+        """Never negative."""
+
+    @property
+    def signed(self) -> int:
+        sign = 1 << self.type.bits - 1
+        return (self.value ^ sign) - sign
+
+
+class ConstantFloat(Constant):
+    __slots__ = ("bits",)
+
+    def __init__(self, type: Type, bits: int) -> None:
+        self.type, self.name, self.bits = type, "", bits
+
+
+class ConstantNull(Constant):
+    """`null`, `none` or `zeroinitializer`; never of an integer or float type."""
+
+    __slots__ = ()
+
+
+class Undef(Constant):
+    """`undef`, or `poison`, which it refines."""
+
+    __slots__ = ()
+
+
+class ConstantAggregate(Constant):
+    """A vector, an array or a struct."""
+
+    __slots__ = ("operands",)
+
+    def __init__(self, type: Type, operands: list[Value]) -> None:
+        self.type, self.name, self.operands = type, "", operands
+
+
+class ConstantBytes(Constant):
+    """An array of `i8`."""
+
+    __slots__ = ("data",)
+
+    def __init__(self, data: bytes) -> None:
+        self.type, self.name, self.data = types.array(types.I8, len(data)), "", data
+
+
+class ConstantExpr(Constant):
+    """An instruction on constants, in no block."""
+
+    __slots__ = ("instruction",)
+
+    def __init__(self, instruction: Instruction) -> None:
+        self.type, self.name, self.instruction = instruction.type, "", instruction
+
+
+def constant(type: Type, value: float) -> Constant:
+    """A number as a constant of a scalar type, or in each lane of a vector type."""
+    if type.lanes:
+        return ConstantAggregate(type, [constant(type.scalar, value)] * type.lanes)
+    if isinstance(type, IntType):
+        return ConstantInt(type, int(value))
+    if type is types.BFLOAT:  # exact for the values that are asked for
+        return ConstantFloat(type, int.from_bytes(struct.pack("<f", value)[2:], "little"))
+    return ConstantFloat(type, int.from_bytes(struct.pack(_FLOAT_FORMATS[type], value), "little"))
+
+
+def zero(type: Type) -> Constant:
+    if isinstance(type, IntType):
+        return ConstantInt(type, 0)
+    return ConstantFloat(type, 0) if isinstance(type, FloatType) else ConstantNull(type)
+
+
+def constant_member(value: Value, index: int) -> Value | None:
+    """A lane, element or field of a constant, or None if it cannot be told."""
+    if isinstance(value, ConstantAggregate):
+        return value.operands[index]
+    if isinstance(value, ConstantBytes):
+        return ConstantInt(types.I8, value.data[index])
+    if isinstance(value, ConstantNull):
+        return zero(types.member_type(value.type, index))
+    return Undef(types.member_type(value.type, index)) if isinstance(value, Undef) else None
+
+
+def integer_of(value: Value) -> int | None:
+    """The unsigned value of a constant integer, or the one that all lanes of a vector hold."""
+    if isinstance(value, ConstantInt):
+        return value.value
+    if value.type.lanes and isinstance(value.type.scalar, IntType):
+        if isinstance(value, ConstantNull):
+            return 0
+        if isinstance(value, ConstantAggregate):
+            lanes = {integer_of(lane) for lane in value.operands}
+            return lanes.pop() if len(lanes) == 1 else None
+    return None
+
+
+def nested_constants(value: Value) -> Iterator[Value]:
+    """The value and, if it is a constant, all that it is made of. Globals are not looked into."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        yield value
+        if isinstance(value, ConstantAggregate):
+            pending += value.operands[::-1]
+        elif isinstance(value, ConstantExpr):
+            pending += value.instruction.operands[::-1]
+
+
+# Instructions
+
+
+class Attributes(NamedTuple):
+    """The attributes of a function, a parameter or a result. Shared, so never changed."""
+
+    arguments: dict[str, str]
+    """Each attribute's argument as text: {"align": "4", "noundef": "", '"key"': '"value"'}."""
+    pointee: Type | None = None
+    """The type that `byval`, `sret` and their like name."""
+
+
+NO_ATTRIBUTES: Final = Attributes({})
+
+
+class Atomic(NamedTuple):
+    ordering: str
+    scope: str = ""
+    failure_ordering: str = ""
+
+
+class CallSite(NamedTuple):
+    convention: str = ""
+    attributes: Attributes = NO_ATTRIBUTES
+    argument_attributes: tuple[Attributes, ...] = ()
+    """Empty if no argument has one that matters."""
+    variadic_signature: FunctionType | None = None
+
+
+PLAIN_CALL: Final = CallSite()
+
+
+class Instruction(Value):
+    """Any instruction. `op` is LLVM's opcode, and says which of the other fields have a meaning.
+
+    | op                | operands                       | other fields                       |
+    | ----------------- | ------------------------------ | ---------------------------------- |
+    | icmp, fcmp        | left, right                    | predicate                          |
+    | alloca            | the count, if it is not 1      | element, align                     |
+    | load              | pointer                        | align, atomic                      |
+    | store             | value, pointer                 | align, atomic                      |
+    | atomicrmw         | pointer, value                 | predicate, align, atomic           |
+    | cmpxchg           | pointer, expected, new         | align, atomic                      |
+    | getelementptr     | pointer, indices               | element                            |
+    | *value, shuffle*  | as in LLVM, without the mask   | indices (-1 for an undefined lane) |
+    | phi               | incoming values                | targets (where each comes from)    |
+    | br                | the condition, if any          | targets                            |
+    | switch            | selector, case values          | targets (default first)            |
+    | call              | arguments                      | callee, site                       |
+    | call.indirect     | pointer, arguments             | site                               |
+    | call.asm          | arguments                      | text (from `asm` on), site         |
+    | debug (a record)  | the value, if it is known      | predicate, text (variable, expr.)  |
+    | exceptions, etc.  | the local values that it names | targets, text (with holes)         |
+    """
+
+    __slots__ = (
+        "align", "atomic", "callee", "element", "flags", "indices", "metadata", "op", "operands",
+        "predicate", "site", "targets", "text",
+    )  # fmt: skip
+
+    def __init__(
+        self, op: str, type: Type, operands: list[Value], flags: tuple[str, ...] = ()
+    ) -> None:
+        self.op = op
+        self.type = type
+        self.operands = operands
+        self.flags = flags
+        self.name = ""
+        self.metadata = ""
+        """The attachments as text, such as `!dbg !7, !tbaa !9`."""
+        self.predicate = ""
+        self.text = ""
+        self.align = 0
+        self.element: Type = types.VOID
+        self.indices: tuple[int, ...] = ()
+        self.targets: tuple[Block, ...] = ()
+        self.atomic: Atomic | None = None
+        self.callee: Function | None = None
+        self.site = PLAIN_CALL
+
+    def copy(self, operands: Sequence[Value], type: Type | None = None) -> Instruction:
+        """The same operation on other operands."""
+        new = Instruction(self.op, type or self.type, list(operands), self.flags)
+        new.name, new.metadata, new.predicate = self.name, self.metadata, self.predicate
+        new.text, new.align, new.element = self.text, self.align, self.element
+        new.indices, new.targets, new.atomic = self.indices, self.targets, self.atomic
+        new.callee, new.site = self.callee, self.site
+        return new
+
+    def argument_attributes(self, index: int) -> Attributes:
+        known = self.site.argument_attributes
+        return known[index] if index < len(known) else NO_ATTRIBUTES
+
+
+class Block:
+    __slots__ = ("instructions", "name")
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.instructions: list[Instruction] = []
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        return self.instructions[-1].targets
+
+    def phis(self) -> Iterator[Instruction]:
+        for instruction in self.instructions:
+            if instruction.op != "phi":
+                return
+            yield instruction
+
+
+# Globals
+
+
+class GlobalValue(Constant):
+    """A function or a variable; as a value, its address."""
+
+    __slots__ = ("linkage", "metadata", "section")
+
+    def __init__(self, name: str, space: int, linkage: str) -> None:
+        self.type, self.name = types.pointer(space) if space else types.PTR, name
+        self.linkage = linkage
+        self.metadata = ""
+        self.section = ""
+
+    @property
+    def is_local(self) -> bool:
+        """Whether no other module can refer to this definition."""
+        return self.linkage in ("private", "internal", "available_externally")
+
+
+class GlobalVariable(GlobalValue):
+    __slots__ = ("align", "initializer", "is_constant", "thread_local", "value_type")
+
+    def __init__(self, name: str, value_type: Type, space: int, linkage: str = "private") -> None:
+        super().__init__(name, space, linkage)
+        self.value_type = value_type
+        self.initializer: Value | None = None
+        self.is_constant = False
+        self.thread_local = False
+        self.align = 0
+
+
+class Argument(Value):
+    __slots__ = ("attributes",)
+
+    def __init__(self, type: Type, name: str = "", attributes: Attributes = NO_ATTRIBUTES) -> None:
+        self.type, self.name, self.attributes = type, name, attributes
+
+
+class Function(GlobalValue):
+    """A function; without blocks, a declaration."""
+
+    __slots__ = (
+        "arguments", "attributes", "blocks", "convention", "result", "result_attributes",
+        "variadic",
+    )  # fmt: skip
+
+    def __init__(
+        self, name: str, result: Type, arguments: list[Argument], linkage: str = "external"
+    ) -> None:
+        super().__init__(name, 0, linkage)
+        self.result = result
+        self.arguments = arguments
+        self.variadic = False
+        self.convention = ""
+        self.attributes = self.result_attributes = NO_ATTRIBUTES
+        self.blocks: list[Block] = []
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.convention == "spir_kernel" and bool(self.blocks)
+
+    def instructions(self) -> list[Instruction]:
+        return [instruction for block in self.blocks for instruction in block.instructions]
+
+
+class Alias(NamedTuple):
+    """A second name for a global. Uses of it are read as uses of the `target`."""
+
+    name: str
+    linkage: str
+    target: Value
