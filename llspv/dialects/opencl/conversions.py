@@ -1,0 +1,33 @@
+"""`convert_<type>[_sat][_<rounding>]`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.builder import Builder
+from ...ir.values import Value
+from .rules import Call, RuleTable, taking
+
+
+def _convert(b: Builder, call: Call) -> Value:
+    result, saturated, rounding = call.parts
+    (value,) = call.arguments
+    source = call.kind(0)
+    target = "F" if result in ("half", "float", "double") else "U" if result[0] == "u" else "S"
+    if source == target == "F":
+        if value.type is call.type:
+            return value
+        name = "FConvert" + rounding * (call.type.bits < value.type.bits)
+    elif "F" in (source, target):
+        name = f"Convert{source}To{target}{saturated * (target != 'F')}{rounding}"
+    elif saturated and source != target:
+        name = f"SatConvert{source}To{target}"
+    elif saturated and call.type.bits < value.type.bits:
+        name = f"{source}Convert_sat"
+    else:
+        return b.resize(value, call.type.bits, signed=source == "S")
+    return b.retarget(call.instruction, name, value)
+
+
+_TYPE = "(u?char|u?short|u?int|u?long|half|float|double)(?:2|3|4|8|16)?"
+RULES: Final = RuleTable({f"convert_{_TYPE}(_sat)?(_rt[ezpn])?": taking(1, _convert)})

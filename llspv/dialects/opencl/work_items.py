@@ -1,0 +1,61 @@
+"""The functions that tell a work-item where it is."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.builder import Builder
+from ...ir.values import Value, constant, integer_of
+from .rules import Call, RuleTable, taking
+
+# The built-in variable, and what OpenCL answers for a dimension that does not exist.
+_BY_DIMENSION: Final = {
+    "get_global_id": ("GlobalInvocationId", 0),
+    "get_local_id": ("LocalInvocationId", 0),
+    "get_group_id": ("WorkgroupId", 0),
+    "get_global_offset": ("GlobalOffset", 0),
+    "get_global_size": ("GlobalSize", 1),
+    "get_local_size": ("WorkgroupSize", 1),
+    "get_enqueued_local_size": ("EnqueuedWorkgroupSize", 1),
+    "get_num_groups": ("NumWorkgroups", 1),
+}
+_WHOLE: Final = {
+    "get_work_dim": "WorkDim",
+    "get_global_linear_id": "GlobalLinearId",
+    "get_local_linear_id": "LocalInvocationIndex",
+    "get_sub_group_size": "SubgroupSize",
+    "get_max_sub_group_size": "SubgroupMaxSize",
+    "get_num_sub_groups": "NumSubgroups",
+    "get_enqueued_num_sub_groups": "NumEnqueuedSubgroups",
+    "get_sub_group_id": "SubgroupId",
+    "get_sub_group_local_id": "SubgroupLocalInvocationId",
+    **{
+        f"get_sub_group_{r.lower()}_mask": f"Subgroup{r}Mask"
+        for r in ("Eq", "Ge", "Gt", "Le", "Lt")
+    },
+}
+
+
+def _by_dimension(b: Builder, call: Call) -> Value:
+    variable, outside = _BY_DIMENSION[call.name]
+    (dimension,) = call.arguments
+    known = integer_of(dimension)
+    if known is not None and known >= 3:
+        return constant(call.type, outside)
+    if known is not None:
+        return b.retarget(call.instruction, f"BuiltIn{variable}", dimension)
+    exists = b.icmp("ult", dimension, 3)
+    value = b.builtin(f"BuiltIn{variable}", call.type, b.select(exists, dimension, 0))
+    return b.select(exists, value, outside)
+
+
+def _whole(b: Builder, call: Call) -> Value:
+    return b.retarget(call.instruction, f"BuiltIn{_WHOLE[call.name]}")
+
+
+RULES: Final = RuleTable(
+    {
+        **dict.fromkeys(_BY_DIMENSION, taking(1, _by_dimension)),
+        **dict.fromkeys(_WHOLE, taking(0, _whole)),
+    }
+)

@@ -1,0 +1,60 @@
+"""Translates a function's blocks, one handler for each kind of instruction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import values as ir
+from ..ir.places import located
+from ..ir.types import Type
+from ..libspirv import SPIRVValue
+from . import aggregates, arithmetic, calls, control, memory
+from .context import FunctionContext, ModuleContext
+from .hints import decorate_flags
+
+Handler = Callable[[FunctionContext, ir.Instruction], SPIRVValue]
+"""Returns the result, or for an instruction without one, the last entry that it made."""
+
+_HANDLERS: Final[dict[str, Handler]] = {
+    **arithmetic.HANDLERS,
+    **aggregates.HANDLERS,
+    **memory.HANDLERS,
+    **control.HANDLERS,
+    **calls.HANDLERS,
+}
+
+
+def translate_body(module: ModuleContext, function: ir.Function) -> FunctionContext:
+    context = FunctionContext(module, function)
+    values = context.values
+    seen: set[Type] = set()
+    instruction = None
+    try:
+        for block in function.blocks:
+            context.block = context.blocks[block]
+            module.name(context.block, block.name)
+            for instruction in block.instructions:
+                if instruction.op == "debug":
+                    continue
+                handler = _HANDLERS.get(instruction.op)
+                if handler is None:
+                    raise UnsupportedError(f"`{instruction.op}` has no SPIR-V form")
+                fresh = module.spirv.bound
+                result = values[instruction] = handler(context, instruction)
+                seen.add(instruction.type)
+                if result.id >= fresh:  # not an operand that was passed through
+                    if instruction.flags:
+                        decorate_flags(module, instruction, result)
+                    if not instruction.name.isdigit():
+                        module.name(result, instruction.name)
+        for block in function.blocks:
+            for instruction in block.phis():
+                control.complete_phi(context, instruction)
+    except Exception as fault:
+        raise located(fault, module.ir, function, instruction) from fault.__cause__
+    for type in seen.union(constant.type for constant in context.constants):
+        module.compute_with(type)
+    context.blocks[function.blocks[0]].instructions[:0] = context.variables
+    return context

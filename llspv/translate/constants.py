@@ -1,0 +1,115 @@
+"""Constants and global variables. An expression is left only in an initializer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..errors import UnsupportedError
+from ..ir import cfg, spaces, types
+from ..ir import values as ir
+from ..ir.names import spell
+from ..ir.uses import globals_in
+from ..libspirv import SPIRVType, SPIRVValue, op
+from .declarations import declare_function, set_linkage
+from .opcodes import BINARY, CASTS, indexed_type, space_casts
+
+if TYPE_CHECKING:
+    from .context import ModuleContext
+
+
+def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
+    if isinstance(value, ir.Function):
+        return declare_function(context, value)
+    if isinstance(value, ir.GlobalVariable):
+        return _variable_after_its_needs(context, value)
+    spirv, type = context.spirv, context.types[value.type]
+    if isinstance(value, ir.ConstantInt):
+        return spirv.add_constant(type, value.value)
+    if isinstance(value, ir.ConstantFloat):
+        return spirv.add_constant(type, value.bits)
+    if isinstance(value, ir.Undef):
+        return spirv.add_undef(type)
+    if isinstance(value, ir.ConstantBytes) and value.data:
+        byte = {n: spirv.add_constant(context.types[types.I8], n) for n in sorted(set(value.data))}
+        return spirv.add_composite_constant(type, [byte[n] for n in value.data])
+    if isinstance(value, ir.ConstantAggregate) and value.operands:
+        members = [constant_as(context, v, context.types[v.type]) for v in value.operands]
+        return spirv.add_composite_constant(type, members)
+    if isinstance(value, ir.ConstantExpr):
+        return _expression(context, value.instruction)
+    assert isinstance(value, ir.Constant), "a value is used before its definition"
+    return spirv.add_null_constant(type)
+
+
+def constant_as(context: ModuleContext, value: ir.Value, type: SPIRVType) -> SPIRVValue:
+    """A constant where SPIR-V demands exactly `type`."""
+    if isinstance(value, ir.Function):
+        raise function_pointer_refusal(value)
+    found = context.constant(value)
+    if found.type is type:
+        return found
+    return context.spirv.add_spec_constant_op(type, op.Bitcast, found)
+
+
+def function_pointer_refusal(function: ir.Function) -> UnsupportedError:
+    return UnsupportedError(f"the address of the function {spell('@', function.name)} is taken")
+
+
+def _expression(context: ModuleContext, expression: ir.Instruction) -> SPIRVValue:
+    spirv, map = context.spirv, context.types
+    first, *rest = expression.operands
+    if expression.op == "getelementptr":
+        base = constant_as(context, first, map.pointer(first.type, map[expression.element]))
+        type = map.pointer(first.type, map[indexed_type(expression)])
+        indices = [context.constant(index) for index in rest]
+        opcode = op.InBoundsPtrAccessChain if "inbounds" in expression.flags else op.PtrAccessChain
+        return spirv.add_spec_constant_op(type, opcode, base, *indices) if rest else base
+    operands = [constant_as(context, value, map[value.type]) for value in expression.operands]
+    if expression.op == "addrspacecast":
+        if isinstance(first, ir.ConstantNull):
+            return spirv.add_null_constant(map[expression.type])
+        value = operands[0]
+        for opcode, result in space_casts(first.type, expression.type, context.ir.layout):
+            value = spirv.add_spec_constant_op(map[result], opcode, value)
+        return value
+    found = BINARY.get(expression.op) or CASTS.get(expression.op)
+    if found is None:
+        raise UnsupportedError(f"the constant expression `{expression.op}` has no SPIR-V form")
+    return spirv.add_spec_constant_op(map[expression.type], found, *operands)
+
+
+def _variable_after_its_needs(context: ModuleContext, root: ir.GlobalVariable) -> SPIRVValue:
+    """An id must be defined before an initializer uses it, however long the chain."""
+
+    def needs(variable: ir.GlobalVariable) -> list[ir.GlobalVariable]:
+        used = globals_in(variable.initializer)
+        return [v for v in used if isinstance(v, ir.GlobalVariable) and v not in context.constants]
+
+    for variable in cfg.postorder([root], needs):
+        context.constants[variable] = _variable(context, variable)
+    return context.constants[root]
+
+
+def _variable(context: ModuleContext, variable: ir.GlobalVariable) -> SPIRVValue:
+    name = spell("@", variable.name)
+    if variable.thread_local:
+        raise UnsupportedError(f"{name} is thread-local, which no SPIR-V kernel variable can be")
+    if types.space_of(variable.type) in (spaces.PRIVATE, spaces.GENERIC):
+        raise UnsupportedError(
+            f"{name} is in address space {types.space_of(variable.type)}; "
+            "a global variable must be in 1 (global), 2 (constant) or 3 (local)"
+        )
+    pointee, initializer = context.types[variable.value_type], None
+    if variable.initializer and not isinstance(variable.initializer, ir.Undef):
+        initializer = constant_as(context, variable.initializer, pointee)
+    elif variable.initializer and variable.is_constant:  # or a driver takes it for an import
+        initializer = context.spirv.add_null_constant(pointee)
+    result = context.spirv.add_variable(context.types.pointer(variable.type, pointee), initializer)
+    context.name(result, variable.name)
+    context.hint(
+        result, "Alignment", variable.align or context.ir.layout.align(variable.value_type)
+    )
+    if variable.is_constant:
+        result.decorate("Constant")
+    set_linkage(context, result, variable, defined=variable.initializer is not None)
+    return result

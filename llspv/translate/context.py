@@ -1,0 +1,137 @@
+"""What handlers work with: one context that lasts for the module, and one for each function."""
+
+from __future__ import annotations
+
+from ..ir import values as ir
+from ..ir.module import Module
+from ..ir.types import Type
+from ..libspirv import (
+    SPIRVBasicBlock,
+    SPIRVDecorate,
+    SPIRVEntry,
+    SPIRVFunction,
+    SPIRVInstruction,
+    SPIRVModule,
+    SPIRVType,
+    SPIRVTypePointer,
+    SPIRVValue,
+    grammar,
+    op,
+)
+from ..libspirv.entry import Operand
+from ..libspirv.requirements import Limits, capability
+from ..options import Settings
+from .constants import function_pointer_refusal, translate_constant
+from .types import TypeMap
+
+
+class ModuleContext:
+    def __init__(self, module: Module, settings: Settings) -> None:
+        self.ir = module
+        self.settings = settings
+        forbidden = settings.target.forbidden_capabilities
+        self.spirv = SPIRVModule(Limits(settings.max_version, settings.extensions, forbidden))
+        self.types = TypeMap(self.spirv, settings.target, module.layout)
+        self.constants: dict[ir.Value, SPIRVValue] = {}
+        """Global variables and functions too."""
+        self.built_ins: dict[str, SPIRVValue] = {}
+        self._hints: dict[str, int | None] = {}
+
+    def constant(self, value: ir.Value) -> SPIRVValue:
+        found = self.constants.get(value)
+        if found is None:
+            found = self.constants[value] = translate_constant(self, value)
+        return found
+
+    def function(self, function: ir.Function) -> SPIRVFunction:
+        found = self.constant(function)
+        assert isinstance(found, SPIRVFunction)
+        return found
+
+    def hint(self, target: SPIRVEntry, kind: str, *arguments: int) -> None:
+        """Decorate, unless that would cost the module more than a hint is worth.
+
+        This is the fast way, for decorations whose arguments need nothing and that come once.
+        """
+        spirv = self.spirv
+        if kind not in self._hints:
+            term = grammar.enumerant("Decoration", kind)
+            permitted = spirv.requirements.permits_hint(term.need)
+            self._hints[kind] = term.number if permitted else None
+            if permitted:
+                spirv.require(term.need, f"the decoration {kind}")
+        number = self._hints[kind]
+        if number is not None:
+            spirv.place(SPIRVDecorate(spirv, op.Decorate, 0, [target, number, *arguments]))
+
+    def name(self, entry: SPIRVEntry, name: str) -> None:
+        if name and not name.isdigit():
+            self.spirv.set_name(entry, name)
+
+    def compute_with(self, type: Type) -> None:
+        """Note a value's type: a pointer to `half` needs only Float16Buffer, but a `half` more."""
+        if type.scalar.text == "half":
+            self.spirv.require(capability("Float16"), "a value of type half")
+
+
+class FunctionContext:
+    def __init__(self, module: ModuleContext, function: ir.Function) -> None:
+        self.module = module
+        self.spirv = module.spirv
+        self.types = module.types
+        self.ir = function
+        self.function = module.function(function)
+        self.values: dict[ir.Value, SPIRVValue] = dict(
+            zip(function.arguments, self.function.parameters, strict=True)
+        )
+        self.blocks = {block: self.function.add_block() for block in function.blocks}
+        self.block: SPIRVBasicBlock = self.blocks[function.blocks[0]]
+        self.variables: list[SPIRVEntry] = []
+        """They must come first in the first block."""
+        self.constants: list[ir.Value] = []
+        """The constants that the function uses, globals and callees included."""
+        self.built_ins: dict[SPIRVValue, None] = {}
+
+    def value(self, value: ir.Value) -> SPIRVValue:
+        found = self.values.get(value)
+        if found is None:
+            if isinstance(value, ir.Function):
+                raise function_pointer_refusal(value)
+            found = self.values[value] = self.module.constant(value)
+            self.constants.append(value)
+        return found
+
+    def emit(self, opcode: int, type: SPIRVType, *operands: Operand) -> SPIRVValue:
+        """A core instruction that needs nothing; `spirv.add_instruction` serves the others."""
+        spirv = self.spirv
+        instruction = SPIRVInstruction(spirv, opcode, spirv.bound, list(operands), type)
+        spirv.bound += 1
+        self.block.instructions.append(instruction)
+        return instruction
+
+    def perform(self, opcode: int, *operands: Operand) -> SPIRVValue:
+        """Like `emit`, for an instruction without a result."""
+        instruction = SPIRVInstruction(self.spirv, opcode, 0, list(operands), self.spirv.no_type)
+        self.block.instructions.append(instruction)
+        return instruction
+
+    def value_as(self, value: ir.Value, type: SPIRVType) -> SPIRVValue:
+        """A value where SPIR-V demands exactly `type`. Only a pointer can need a cast for that."""
+        found = self.value(value)
+        if found.type is type:
+            return found
+        if found.opcode in (op.ConstantNull, op.Undef):
+            return self.spirv.intern(SPIRVValue, found.opcode, (), type)
+        return self.emit(op.Bitcast, type, found)
+
+    def pointer_as(self, value: ir.Value, pointee: SPIRVType) -> SPIRVValue:
+        """LLVM's pointers have no pointee and SPIR-V's do, so each typed use comes through here."""
+        found = self.value(value)
+        if found.type.operands[1] is pointee:
+            return found
+        return self.value_as(value, self.types.pointer(value.type, pointee))
+
+
+def pointee_of(value: SPIRVValue) -> SPIRVType:
+    assert isinstance(value.type, SPIRVTypePointer)
+    return value.type.pointee

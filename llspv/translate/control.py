@@ -1,0 +1,70 @@
+"""Branches, returns and phis."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir.types import PointerType
+from ..ir.values import Constant, ConstantInt, Instruction
+from ..libspirv import SPIRVValue, op
+from ..libspirv.entry import Operand, literal_words
+from .context import FunctionContext
+
+
+def _branch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    targets = [context.blocks[target] for target in instruction.targets]
+    if not instruction.operands:
+        return context.perform(op.Branch, *targets)
+    return context.perform(op.BranchConditional, context.value(instruction.operands[0]), *targets)
+
+
+def _switch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    selector, *cases = instruction.operands
+    default, *targets = (context.blocks[target] for target in instruction.targets)
+    operands: list[Operand] = [context.value(selector), default]
+    for case, target in zip(cases, targets, strict=True):
+        assert isinstance(case, ConstantInt)
+        operands += [*literal_words(case.value, case.type.bits), target]
+    return context.perform(op.Switch, *operands)
+
+
+def _return(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    if not instruction.operands:
+        return context.perform(op.Return)
+    value = context.value_as(instruction.operands[0], context.function.type)
+    return context.perform(op.ReturnValue, value)
+
+
+def _unreachable(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    return context.perform(op.Unreachable)
+
+
+def _phi(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    """The operands come later, from `complete_phi`. A pointer takes the first known type."""
+    type = context.types[instruction.type]
+    if isinstance(instruction.type, PointerType):
+        known = (v for v in instruction.operands if not isinstance(v, Constant))
+        type = next((context.values[v].type for v in known if v in context.values), type)
+    return context.emit(op.Phi, type)
+
+
+def complete_phi(context: FunctionContext, instruction: Instruction) -> None:
+    """Give a phi its operands. A cast that one needs goes at the end of the block it comes from."""
+    phi = context.values[instruction]
+    for value, source in zip(instruction.operands, instruction.targets, strict=True):
+        block = context.block = context.blocks[source]
+        code = block.instructions
+        merges = len(code) > 1 and code[-2].opcode in (op.LoopMerge, op.SelectionMerge)
+        ending = code[-1 - merges :]
+        del code[-1 - merges :]
+        phi.operands += [context.value_as(value, phi.type), block]
+        code += ending
+
+
+HANDLERS: Final = {
+    "br": _branch,
+    "switch": _switch,
+    "ret": _return,
+    "unreachable": _unreachable,
+    "phi": _phi,
+}

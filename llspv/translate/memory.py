@@ -1,0 +1,76 @@
+"""Stack slots, addresses, loads and stores."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir import types
+from ..ir.types import PointerType, Type
+from ..ir.values import Instruction, Value
+from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
+from .context import FunctionContext, pointee_of
+from .opcodes import indexed_type
+
+_VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
+_ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
+_NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
+_MAX_ALIGNMENT: Final = 1 << 31
+
+
+def _alloca(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    spirv = context.spirv
+    type = context.types.pointer(types.PTR, context.types[instruction.element])
+    variable = SPIRVVariable(spirv, op.Variable, spirv.new_id(), type.operands[:1], type)
+    context.variables.append(variable)
+    context.module.hint(variable, "Alignment", min(instruction.align, _MAX_ALIGNMENT))
+    return variable
+
+
+def _access(instruction: Instruction) -> tuple[int, int]:
+    mask = _ALIGNED | _VOLATILE if instruction.flags else _ALIGNED
+    if "!nontemporal " in instruction.metadata:
+        mask |= _NONTEMPORAL
+    return mask, min(instruction.align, _MAX_ALIGNMENT)
+
+
+def _stored_type(context: FunctionContext, pointer: Value, type: Type) -> SPIRVType:
+    """A pointer in memory keeps the pointee that its slot gives it."""
+    plain = context.types[type]
+    if isinstance(type, PointerType):
+        held = pointee_of(context.value(pointer))
+        if held.opcode == op.TypePointer and held.operands[0] == plain.operands[0]:
+            return held
+    return plain
+
+
+def _load(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    (pointer,) = instruction.operands
+    type = _stored_type(context, pointer, instruction.type)
+    return context.emit(op.Load, type, context.pointer_as(pointer, type), *_access(instruction))
+
+
+def _store(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    value, pointer = instruction.operands
+    type = _stored_type(context, pointer, value.type)
+    target = context.pointer_as(pointer, type)
+    return context.perform(op.Store, target, context.value_as(value, type), *_access(instruction))
+
+
+def _getelementptr(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    pointer, *indices = instruction.operands
+    if not indices:
+        return context.value(pointer)
+    base = context.pointer_as(pointer, context.types[instruction.element])
+    type = base.type
+    if len(indices) > 1:
+        type = context.types.pointer(pointer.type, context.types[indexed_type(instruction)])
+    opcode = op.InBoundsPtrAccessChain if "inbounds" in instruction.flags else op.PtrAccessChain
+    return context.emit(opcode, type, base, *map(context.value, indices))
+
+
+HANDLERS: Final = {
+    "alloca": _alloca,
+    "load": _load,
+    "store": _store,
+    "getelementptr": _getelementptr,
+}

@@ -1,0 +1,78 @@
+"""Guesses what pointer parameters point to. Casts make any guess correct; a good one saves casts.
+
+A function that another module can see takes its pointees from its attributes and mangled name
+alone, so that an import and its export get one type and can be linked. The others also learn from
+OpenCL's argument metadata, and from the first use that has a type.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from ..ir import types
+from ..ir.mangling import demangle
+from ..ir.module import Module
+from ..ir.types import PointerType, Type
+from ..ir.values import Argument, Function, Value
+
+_OPENCL_SCALARS: Final[dict[str, Type]] = {
+    "char": types.I8, "short": types.I16, "int": types.I32, "long": types.I64,
+    "half": types.HALF, "float": types.FLOAT, "double": types.DOUBLE,
+}  # fmt: skip
+_OPENCL_POINTER: Final = re.compile(
+    r"u?([a-z]+)(?:(2|3|4|8|16)| __attribute__\(\(ext_vector_type\((2|3|4|8|16)\)\)\))?\*"
+)
+_STORABLE: Final = frozenset(_OPENCL_SCALARS.values())
+
+
+def parameter_pointees(module: Module, function: Function) -> list[Type | None]:
+    """For each parameter, the pointee, or None if it is unknown or no pointer."""
+    arguments = function.arguments
+    found = {a: a.attributes.pointee for a in arguments if isinstance(a.type, PointerType)}
+    mangled = demangle(function.name).parameters
+    if len(mangled) == len(arguments):
+        for argument, parameter in zip(arguments, mangled, strict=True):
+            type = parameter.pointee.type if parameter.pointee else None
+            if argument in found and type and is_storable(type):
+                found[argument] = found[argument] or type
+    if None in found.values() and function.blocks and (function.is_kernel or function.is_local):
+        if names := module.metadata.attached(function, "kernel_arg_base_type"):
+            for index, argument in enumerate(arguments):
+                if argument in found and not found[argument]:
+                    found[argument] = _opencl_pointee(names.string(index))
+        _learn_from_uses(function, found)
+    return [found.get(argument) for argument in arguments]
+
+
+def is_storable(type: Type) -> bool:
+    """Whether a type from a mangled name can stand in SPIR-V as it is."""
+    return type.scalar in _STORABLE and type.lanes in (0, 2, 3, 4, 8, 16)
+
+
+def _opencl_pointee(name: str) -> Type | None:
+    parts = _OPENCL_POINTER.fullmatch(name)
+    if not parts or parts[1] not in _OPENCL_SCALARS:
+        return None
+    scalar, lanes = _OPENCL_SCALARS[parts[1]], int(parts[2] or parts[3] or 0)
+    return types.vector(scalar, lanes) if lanes else scalar
+
+
+def _learn_from_uses(function: Function, found: dict[Argument, Type | None]) -> None:
+    unknown: set[Value] = {argument for argument, pointee in found.items() if pointee is None}
+    for block in function.blocks:
+        for instruction in block.instructions:
+            if not unknown:
+                return
+            op, operands = instruction.op, instruction.operands
+            if op == "getelementptr" and instruction.element is not types.I8:
+                pointer, type = operands[0], instruction.element
+            elif op == "load":
+                pointer, type = operands[0], instruction.type
+            elif op == "store":
+                pointer, type = operands[1], operands[0].type
+            else:
+                continue
+            if pointer in unknown and isinstance(pointer, Argument):
+                unknown.remove(pointer)
+                found[pointer] = type
