@@ -1,0 +1,33 @@
+"""Exports what aliases name. Their uses already mean the target, since the reader saw to that.
+
+A variable can be exported under one name only, so a further name for one is left out, and a module
+that imports it fails to link.
+"""
+
+from __future__ import annotations
+
+from ..ir.module import Module
+from ..ir.values import ConstantExpr, Function, GlobalVariable
+from ..options import Settings
+from .wrappers import forward_to
+
+
+def run(module: Module, settings: Settings) -> None:
+    for name, linkage, target in module.aliases:
+        if linkage in ("private", "internal"):
+            continue
+        while isinstance(target, ConstantExpr) and target.instruction.op == "addrspacecast":
+            target = target.instruction.operands[0]
+        if isinstance(target, Function):
+            wrapper = module.add(Function(name, target.result, [], linkage))
+            wrapper.convention, wrapper.result_attributes = (
+                target.convention,
+                target.result_attributes,
+            )
+            wrapper.metadata = target.metadata if target.is_kernel else ""
+            forward_to(module, wrapper, target)
+        elif isinstance(target, GlobalVariable) and target.is_local:
+            module.remove({target})
+            target.name, target.linkage = name, linkage
+            module.add(target)
+    module.aliases = []

@@ -1,0 +1,120 @@
+"""Makes every alloca one private object in the entry block.
+
+An alloca in a loop gives fresh memory each round. One slot serves them all unless an address
+lives on into the next round, which it can do only in memory or through a phi on an edge that leads
+back to, or past, the alloca's block.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+
+from ..errors import UnsupportedError
+from ..ir import cfg, spaces, types
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.rewrite import rewrite
+from ..ir.uses import builtin_name
+from ..ir.values import Function, Instruction, Value, integer_of
+from ..options import Settings
+
+_READERS = frozenset(["load", "icmp", "debug", "ret"])
+
+
+def run(module: Module, settings: Settings) -> None:
+    for function in module.definitions:
+        _hoist(module, function)
+
+
+def _hoist(module: Module, function: Function) -> None:
+    flow = _Flow(function)
+    home = {i: block for block in function.blocks for i in block.instructions if i.op == "alloca"}
+    late = [slot for slot, block in home.items() if block is not function.blocks[0]]
+    cycles = cfg.cycles(function.blocks, lambda block: block.successors) if late else []
+    in_loops = [slot for slot in late if any(home[slot] in cycle for cycle in cycles)]
+    kept = {slot for slot in in_loops if flow.outlives_round(slot)}
+
+    def visit(b: Builder, slot: Instruction) -> Value | None:
+        count = integer_of(slot.operands[0]) if slot.operands else 1
+        if count is None:
+            raise UnsupportedError("the size of an alloca must be a constant")
+        if slot in kept:
+            raise UnsupportedError(
+                "an alloca in a loop may still be in use when it runs again, "
+                "and SPIR-V has one slot for all rounds; move it out of the loop"
+            )
+        if types.space_of(slot.type) not in (spaces.PRIVATE, spaces.GENERIC):
+            raise UnsupportedError("an alloca must be in address space 0 (private) or 4 (generic)")
+        new = b.alloca(types.array(slot.element, count) if slot.operands else slot.element)
+        new.name, new.align, new.metadata = slot.name, slot.align, slot.metadata
+        return b.cast("addrspacecast", new, slot.type)
+
+    rewrite(module, function, visit, ("alloca",))
+
+
+class _Flow:
+    """Follows an address through what is computed from it."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+
+    @cached_property
+    def users(self) -> dict[Value, list[Instruction]]:
+        found: dict[Value, list[Instruction]] = defaultdict(list)
+        for instruction in self.function.instructions():
+            for operand in instruction.operands:
+                found[operand].append(instruction)
+        return found
+
+    @cached_property
+    def rank(self) -> dict[Value, int]:
+        blocks = enumerate(self.function.blocks)
+        return {instruction: rank for rank, block in blocks for instruction in block.instructions}
+
+    def derived(self, address: Value) -> list[Value]:
+        def results(value: Value) -> list[Value]:
+            return [user for user in self.users[value] if _passes_on(user)]
+
+        return cfg.postorder([address], results)
+
+    def outlives_round(self, slot: Instruction) -> bool:
+        addresses = self.derived(slot)
+        callees = {i.callee.name for i in self.function.instructions() if i.callee}
+        if any(name.startswith("llvm.stackrestore") for name in callees):
+            return False  # as an inliner leaves it: each round frees its memory
+        phis = [v for v in addresses if isinstance(v, Instruction) and v.op == "phi"]
+        return any(self.rank[phi] <= self.rank[slot] for phi in phis) or self.stores(slot, set())
+
+    def stores(self, address: Value, active: set[Value]) -> bool:
+        """Whether the address may be written to memory, here or in a callee."""
+        if address in active:
+            return False
+        active.add(address)
+        for value in self.derived(address):
+            for user in self.users[value]:
+                for index in (n for n, operand in enumerate(user.operands) if operand is value):
+                    if _stored_by(user, index, active):
+                        return True
+        return False
+
+
+def _passes_on(user: Instruction) -> bool:
+    if user.op == "call":  # it may return what it was given
+        return any(isinstance(type, types.PointerType) for type in types.closure([user.type]))
+    return user.op not in _READERS and user.type is not types.VOID and not user.atomic
+
+
+def _stored_by(user: Instruction, index: int, active: set[Value]) -> bool:
+    if user.op == "store":
+        return index == 0
+    if user.op in ("atomicrmw", "cmpxchg"):
+        return index > 0
+    callee = user.callee
+    if callee is None or index >= len(callee.arguments):
+        return user.op == "call.indirect"
+    parameter = callee.arguments[index]
+    if callee.blocks:
+        return _Flow(callee).stores(parameter, active)
+    harmless = builtin_name(callee) or callee.name.startswith("llvm.")
+    return not harmless and parameter.attributes.arguments.get("captures") != "none"

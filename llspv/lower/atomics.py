@@ -1,0 +1,195 @@
+"""Turns LLVM's atomic instructions into `__spirv_Atomic*` calls on 32- and 64-bit integers.
+
+What has no instruction becomes a compare-exchange loop. Drivers lack 8- and 16-bit atomics, so
+those work on the aligned 32-bit word around them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import memory_model as model
+from ..ir import spaces, types
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.rewrite import rewrite_all
+from ..ir.types import I32, VOID, Type
+from ..ir.values import Atomic, ConstantAggregate, Instruction, Undef, Value, constant, zero
+from ..options import Settings
+from .intrinsics import expand
+
+_SCOPES: Final = {
+    "singlethread": model.INVOCATION, "work_item": model.INVOCATION,
+    "subgroup": model.SUBGROUP, "sub_group": model.SUBGROUP, "wavefront": model.SUBGROUP,
+    "workgroup": model.WORKGROUP, "work_group": model.WORKGROUP, "block": model.WORKGROUP,
+    "device": model.DEVICE, "agent": model.DEVICE,
+}  # fmt: skip
+_INSTRUCTIONS: Final = {
+    "xchg": "Exchange", "add": "IAdd", "sub": "ISub", "and": "And", "or": "Or", "xor": "Xor",
+    "max": "SMax", "min": "SMin", "umax": "UMax", "umin": "UMin",
+}  # fmt: skip
+_INTRINSICS: Final = {
+    "max": "smax", "min": "smin", "umax": "umax", "umin": "umin", "fmax": "maxnum",
+    "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum", "fmaximumnum": "maximumnum",
+    "fminimumnum": "minimumnum", "usub_sat": "usub.sat",
+}  # fmt: skip
+_FORMULAS: Final[dict[str, Callable[[Builder, Value, Value], Value]]] = {
+    "xchg": lambda b, old, x: x,
+    "nand": lambda b, old, x: b.not_(b.and_(old, x)),
+    "uinc_wrap": lambda b, old, x: b.select(b.icmp("uge", old, x), 0, b.add(old, 1)),
+    "udec_wrap": lambda b, old, x: b.select(b.icmp("uge", b.sub(old, 1), x), x, b.sub(old, 1)),
+    "usub_cond": lambda b, old, x: b.select(b.icmp("uge", old, x), b.sub(old, x), old),
+}
+
+
+def run(module: Module, settings: Settings) -> None:
+    narrow = False
+
+    def visit(b: Builder, instruction: Instruction) -> Value | None:
+        nonlocal narrow
+        if instruction.atomic is None:
+            return None
+        if instruction.op == "fence":
+            semantics = model.ORDERINGS[instruction.atomic.ordering] | model.SHARED_MEMORY
+            return b.builtin("MemoryBarrier", VOID, _scope(instruction.atomic), semantics)
+        cell = _Cell(b, instruction, instruction.atomic)
+        narrow |= cell.shift is not None
+        return _HANDLERS[instruction.op](cell, instruction, settings)
+
+    rewrite_all(module, visit, ("fence", *_HANDLERS))
+    if narrow:
+        _pad_to_words(module)
+
+
+def _scope(atomic: Atomic) -> int:
+    return _SCOPES.get(atomic.scope.removesuffix("-one-as"), model.CROSS_DEVICE)
+
+
+class _Cell:
+    """The memory that an instruction works on, as a word or as part of one."""
+
+    def __init__(self, b: Builder, instruction: Instruction, atomic: Atomic) -> None:
+        self.b = b
+        op, operands = instruction.op, instruction.operands
+        self.type = instruction.type if op == "load" else operands[0 if op == "store" else 1].type
+        self.pointer = operands[op == "store"]
+        self.bits = b.layout.bit_size(self.type)
+        if self.bits > 64:
+            raise UnsupportedError("SPIR-V has no atomics wider than 64 bits")
+        if instruction.align * 8 < self.bits:
+            raise UnsupportedError("an atomic access must be aligned to its size")
+        self.word = types.integer(max(self.bits, 32))
+        self.scope = _scope(atomic)
+        self.memory = model.MEMORY_OF_SPACE.get(
+            types.space_of(self.pointer.type), model.SHARED_MEMORY
+        )
+        self.ordering, self.failure = _covering(atomic), atomic.failure_ordering or "monotonic"
+        self.shift: Value | None = None
+        if self.bits < 32:
+            byte = b.and_(b.bits_of(self.pointer), 3)
+            self.pointer = b.offset(self.pointer, b.sub(0, byte))
+            self.shift = b.shl(b.resize(byte, 32), 3)
+
+    def semantics(self, ordering: str) -> int:
+        return model.ORDERINGS[ordering] and model.ORDERINGS[ordering] | self.memory
+
+    def access(self, name: str, type: Type, *operands: Value | int) -> Value:
+        semantics = self.semantics(self.ordering)
+        return self.b.builtin(f"Atomic{name}", type, self.pointer, self.scope, semantics, *operands)
+
+    def swap(self, expected: Value, new: Value) -> Value:
+        return self.access(
+            "CompareExchange", self.word, self.semantics(self.failure), new, expected
+        )
+
+    def to_bits(self, value: Value) -> Value:
+        return self.b.bitcast(self.b.bits_of(value), types.integer(self.bits))
+
+    def read(self, word: Value) -> Value:
+        b = self.b
+        bits = b.resize(b.lshr(word, self.shift), self.bits) if self.shift else word
+        return b.from_bits(bits, self.type)
+
+    def written(self, word: Value, value: Value) -> Value:
+        b = self.b
+        if self.shift is None:
+            return self.to_bits(value)
+        others = b.and_(word, b.not_(b.shl(constant(I32, (1 << self.bits) - 1), self.shift)))
+        return b.or_(others, b.shl(b.resize(self.to_bits(value), 32), self.shift))
+
+    def update(self, compute: Callable[[Value], Value]) -> Value:
+        """Replace the value with `compute(value)`, and return the one replaced."""
+
+        def attempt(expected: Value) -> tuple[Value, list[Value]]:
+            seen = self.swap(expected, self.written(expected, compute(self.read(expected))))
+            return self.b.icmp("ne", seen, expected), [seen]
+
+        guess = self.b.builtin("AtomicLoad", self.word, self.pointer, self.scope, 0)
+        return self.read(self.b.loop([guess], attempt)[0])
+
+
+def _covering(atomic: Atomic) -> str:
+    """SPIR-V wants a compare-exchange to order no less when it succeeds than when it fails."""
+    if atomic.failure_ordering == "acquire":
+        return {"monotonic": "acquire", "release": "acq_rel"}.get(atomic.ordering, atomic.ordering)
+    return "seq_cst" if atomic.failure_ordering == "seq_cst" else atomic.ordering
+
+
+def _load(cell: _Cell, load: Instruction, settings: Settings) -> Value:
+    return cell.read(cell.access("Load", cell.word))
+
+
+def _store(cell: _Cell, store: Instruction, settings: Settings) -> Value:
+    if cell.shift:
+        return cell.update(lambda old: store.operands[0])
+    return cell.access("Store", VOID, cell.to_bits(store.operands[0]))
+
+
+def _modify(cell: _Cell, instruction: Instruction, settings: Settings) -> Value:
+    b, name, operand = cell.b, instruction.predicate, instruction.operands[1]
+    if name in _INSTRUCTIONS and not cell.shift and (name == "xchg" or not cell.type.lanes):
+        return cell.read(cell.access(_INSTRUCTIONS[name], cell.word, cell.to_bits(operand)))
+    if name in _INTRINSICS:
+        return cell.update(lambda old: expand(b, settings, _INTRINSICS[name], old, operand))
+    if name in _FORMULAS:
+        return cell.update(lambda old: _FORMULAS[name](b, old, operand))
+    return cell.update(lambda old: b.binary(name, old, operand))
+
+
+def _compare_exchange(cell: _Cell, instruction: Instruction, settings: Settings) -> Value:
+    b, (_, expected, new) = cell.b, instruction.operands
+    if cell.shift:
+        old = cell.update(lambda old: b.select(b.icmp("eq", old, expected), new, old))
+    else:
+        old = cell.read(cell.swap(cell.to_bits(expected), cell.to_bits(new)))
+    return b.pack(old, b.icmp("eq", old, expected))
+
+
+_HANDLERS: Final = {
+    "load": _load, "store": _store, "atomicrmw": _modify, "cmpxchg": _compare_exchange,
+}  # fmt: skip
+
+
+def _pad_to_words(module: Module) -> None:
+    """Make sure that the word around any byte of a variable or a slot is the object's own."""
+    layout = module.layout
+
+    def padded(type: Type) -> Type:
+        missing = -layout.size(type) % 4
+        return types.struct([type, types.array(types.I8, missing)], True) if missing else type
+
+    for variable in module.variables:
+        first = variable.initializer
+        if first and types.space_of(variable.type) != spaces.CONSTANT:
+            variable.align = max(variable.align or layout.align(variable.value_type), 4)
+            type = variable.value_type = padded(first.type)
+            if isinstance(first, Undef):
+                variable.initializer = Undef(type)
+            elif type is not first.type:
+                variable.initializer = ConstantAggregate(type, [first, zero(type.parts[1])])
+    for function in module.definitions:
+        for slot in function.blocks[0].instructions:
+            if slot.op == "alloca":
+                slot.element, slot.align = padded(slot.element), max(slot.align, 4)

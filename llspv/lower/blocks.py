@@ -1,0 +1,66 @@
+"""Gives functions the shape that every later stage assumes and keeps.
+
+Each block is reachable and comes after those that dominate it; a phi names each predecessor once;
+and no switch has more cases than SPIR-V allows.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Final
+
+from ..ir import cfg
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.values import Block, Function
+from ..options import Settings
+
+MAX_CASES: Final = 16_383
+
+
+def run(module: Module, settings: Settings) -> None:
+    for function in module.definitions:
+        for block in list(function.blocks):
+            last = block.instructions[-1]
+            if len(last.targets) > 1 and len(set(last.targets)) < len(last.targets):
+                _merge_repeated_edges(module, function, block)
+            if len(last.operands) > MAX_CASES + 1:
+                _split_switch(module, function, block)
+        cfg.order_blocks(function)
+
+
+def _merge_repeated_edges(module: Module, function: Function, block: Block) -> None:
+    """Lead them through a block of their own: drivers rebuild a phi with one entry per edge."""
+    last = block.instructions[-1]
+    detours = {}
+    for target, count in Counter(last.targets).items():
+        if count > 1 and (last.op == "br" or any(target.phis())):
+            b = Builder(module, function)
+            b.origin = last
+            b.jump(target)
+            detours[target] = b.block
+            _move_edge(target, block, b.block)
+    last.targets = tuple(detours.get(target, target) for target in last.targets)
+    if last.op == "br":
+        last.operands, last.targets, last.metadata = [], last.targets[:1], ""
+
+
+def _split_switch(module: Module, function: Function, block: Block) -> None:
+    """Test the cases past the limit in a second switch, which is the first one's default."""
+    first, cut = block.instructions[-1], MAX_CASES + 1
+    first.metadata = ""  # branch weights would no longer fit
+    b = Builder(module, function)
+    second = b.append(first.copy(first.operands[:1] + first.operands[cut:]))
+    second.targets = first.targets[:1] + first.targets[cut:]
+    first.operands, first.targets = first.operands[:cut], (b.block, *first.targets[1:cut])
+    for target in second.targets:
+        _move_edge(target, block, b.block)
+    if len(second.operands) > cut:
+        _split_switch(module, function, b.block)
+
+
+def _move_edge(target: Block, old: Block, new: Block) -> None:
+    for phi in target.phis():
+        edges = zip(phi.targets, phi.operands, strict=True)
+        incoming = {new if source is old else source: value for source, value in edges}
+        phi.targets, phi.operands = tuple(incoming), list(incoming.values())

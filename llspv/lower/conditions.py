@@ -1,0 +1,147 @@
+"""When each lowering stage has work. These are apart so that an idle stage is never imported."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir import cfg, spaces, types
+from ..ir.body_reader import OPAQUE
+from ..ir.census import Census
+from ..ir.types import IntType, Type, VectorType
+from ..ir.uses import references
+from ..ir.values import GlobalValue, GlobalVariable, Instruction, Undef, nested_constants
+from ..options import Settings
+from . import legality
+
+TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
+_NUMERIC: Final = (
+    "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "icmp", "uitofp",
+    "sitofp", "fptoui", "fptosi", "ptrtoint", "inttoptr", "switch", "extractelement",
+    "insertelement",
+)  # fmt: skip
+
+
+def always(census: Census, settings: Settings) -> bool:
+    return True
+
+
+def is_beyond_reach(type: Type) -> bool:
+    """Whether no stage can turn the type into something that SPIR-V has."""
+    if isinstance(type, VectorType):
+        return type.scalable or type.lanes > legality.MAX_LANES
+    return type in types.HOST_ONLY or type.bits > legality.MAX_INTEGER_BITS
+
+
+def refusals(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if module.assembly or module.layout.big_endian or census.having("call.asm", *OPAQUE):
+        return True
+    if any(variable.linkage == "appending" for variable in module.variables):
+        return True
+    return any(map(is_beyond_reach, census.value_types))
+
+
+def entry_points(census: Census, settings: Settings) -> bool:
+    if any(call.callee and call.callee.is_kernel for call in census.having("call")):
+        return True
+    parameters = {a.type for f in census.functions if f.is_kernel for a in f.arguments}
+    return not all(legality.is_plain_parameter(type, settings) for type in parameters)
+
+
+def aliases(census: Census, settings: Settings) -> bool:
+    return bool(census.module.aliases)
+
+
+def initializer_cycles(variables: list[GlobalVariable]) -> list[set[GlobalValue]]:
+    def named(variable: GlobalValue) -> list[GlobalValue]:
+        return [value for value in references(variable) if isinstance(value, GlobalVariable)]
+
+    return cfg.cycles(variables, named)
+
+
+def is_initialized_local(variable: GlobalVariable) -> bool:
+    is_local = types.space_of(variable.type) == spaces.LOCAL
+    return is_local and not isinstance(variable.initializer, Undef | None)
+
+
+def initializers(census: Census, settings: Settings) -> bool:
+    variables = census.variables
+    return any(map(is_initialized_local, variables)) or bool(initializer_cycles(variables))
+
+
+def expressions(census: Census, settings: Settings) -> bool:
+    return census.has_expressions
+
+
+def allocas(census: Census, settings: Settings) -> bool:
+    slots = census.having("alloca")
+    if not slots:
+        return False
+    first_blocks = [block for function in census.functions for block in function.blocks[:1]]
+    at_entry = sum(i.op == "alloca" for block in first_blocks for i in block.instructions)
+    return at_entry < len(slots) or any(s.operands or s.type is not types.PTR for s in slots)
+
+
+def freeze(census: Census, settings: Settings) -> bool:
+    return "freeze" in census.by_op
+
+
+def intrinsics(census: Census, settings: Settings) -> bool:
+    return census.declares("llvm.")
+
+
+def traps(census: Census, settings: Settings) -> bool:
+    return census.declares(*TRAPS)
+
+
+def atomics(census: Census, settings: Settings) -> bool:
+    return any(i.atomic for i in census.having("atomicrmw", "cmpxchg", "fence", "load", "store"))
+
+
+def has_long_initializer(variable: GlobalVariable) -> bool:
+    initializer = variable.initializer
+    return bool(initializer and any(map(legality.is_too_long, nested_constants(initializer))))
+
+
+def memory(census: Census, settings: Settings) -> bool:
+    natural = legality.NaturalTypes(census.module.layout, settings)
+    return (
+        not all(type in natural for type in census.memory_types)
+        or any(map(legality.has_odd_index, census.having("getelementptr")))
+        or any(map(legality.is_too_long, census.constants))
+        or any(map(has_long_initializer, census.variables))
+    )
+
+
+def bitcasts(census: Census, settings: Settings) -> bool:
+    return any(legality.is_odd_bitcast(cast, settings) for cast in census.having("bitcast"))
+
+
+def vectors(census: Census, settings: Settings) -> bool:
+    return any(legality.is_odd_vector(type, settings) for type in census.value_types)
+
+
+def bfloat(census: Census, settings: Settings) -> bool:
+    return types.BFLOAT in census.value_types
+
+
+def odd_integers(census: Census, settings: Settings) -> bool:
+    return any(legality.is_odd_integer(type) and type.bits % 64 for type in census.value_types)
+
+
+def wide_integers(census: Census, settings: Settings) -> bool:
+    return any(isinstance(type, IntType) and type.bits > 64 for type in census.value_types)
+
+
+def uses_bool_as_number(instruction: Instruction) -> bool:
+    op = instruction.op
+    if op in ("fptoui", "fptosi", "ptrtoint"):
+        return instruction.type.bits == 1
+    is_number = op in _NUMERIC and instruction.operands[-1].type.bits == 1
+    return is_number and instruction.predicate not in ("eq", "ne")
+
+
+def booleans(census: Census, settings: Settings) -> bool:
+    return types.I1 in census.value_types and any(
+        map(uses_bool_as_number, census.having(*_NUMERIC))
+    )

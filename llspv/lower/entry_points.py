@@ -1,0 +1,51 @@
+"""Makes kernels fit to be entry points: nothing calls them, and a host can pass their arguments.
+
+The host passes each argument's bytes as they would lie in memory. So an `i1` or an `i24` arrives
+as the integer of its size, and an aggregate, an `i128` or a `<6 x float>` by value through memory.
+"""
+
+from __future__ import annotations
+
+from ..ir import types
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.rewrite import prepend, replace_uses
+from ..ir.values import Argument, Attributes, Function, Value
+from ..options import Settings
+from .legality import is_plain_parameter
+from .wrappers import split_off_bodies
+
+
+def run(module: Module, settings: Settings) -> None:
+    kernels = [function for function in module.functions if function.is_kernel]
+    called = {i.callee for function in module.definitions for i in function.instructions()}
+    split_off_bodies(module, [kernel for kernel in kernels if kernel in called])
+    for kernel in kernels:
+        _adapt_parameters(module, kernel, settings)
+
+
+def _adapt_parameters(module: Module, kernel: Function, settings: Settings) -> None:
+    layout = module.layout
+    passed: dict[Argument, Argument] = {}
+    for argument in kernel.arguments:
+        type = argument.type
+        if is_plain_parameter(type, settings):
+            continue
+        if isinstance(type, types.IntType) and layout.size(type) <= 8:
+            passed[argument] = Argument(types.integer(8 * layout.size(type)), argument.name)
+        else:
+            held = type if isinstance(type, types.StructType) else types.struct([type])
+            attributes = Attributes({"byval": "", "align": str(layout.align(type))}, held)
+            passed[argument] = Argument(types.PTR, argument.name, attributes)
+    if not passed:
+        return
+    received: dict[Value, Value] = {}
+
+    def receive(b: Builder) -> None:
+        for old, new in passed.items():
+            by_value = new.type is types.PTR
+            received[old] = b.load(old.type, new) if by_value else b.resize(new, old.type.bits)
+
+    prepend(module, kernel, receive)
+    replace_uses(kernel, received)
+    kernel.arguments = [passed.get(argument, argument) for argument in kernel.arguments]

@@ -1,0 +1,163 @@
+"""Floating-point intrinsics."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.types import BFLOAT, HALF, I1, I16, I32, FloatType
+from ...ir.values import ConstantFloat, Value, constant, integer_of
+from .rules import Call, Rule, formula, instruction
+
+_UNARY: Final = """sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10
+    floor ceil trunc rint round"""
+ROUNDING_SUFFIXES: Final = {
+    '!"round.tonearest"': "_rte", '!"round.towardzero"': "_rtz", '!"round.upward"': "_rtp",
+    '!"round.downward"': "_rtn",
+}  # fmt: skip
+
+
+def _sign_bit(value: Value) -> int:
+    return 1 << value.type.bits - 1
+
+
+def _fabs(b: Builder, call: Call) -> Value:
+    (value,) = call.arguments
+    if value.type is not BFLOAT:
+        return b.retarget(call.instruction, "ocl_fabs", value)
+    return b.bitcast(b.and_(b.bits_of(value), ~_sign_bit(value)), value.type)
+
+
+def _copysign(b: Builder, value: Value, sign: Value) -> Value:
+    """On the bits: the instruction loses the sign of a NaN on some drivers."""
+    mask = _sign_bit(value)
+    bits = b.or_(b.and_(b.bits_of(value), ~mask), b.and_(b.bits_of(sign), mask))
+    return b.bitcast(bits, value.type)
+
+
+def _class_test(b: Builder, value: Value, mask: Value) -> Value:
+    """Without its sign, each class is a range of bit patterns."""
+    scalar, wanted = value.type.scalar, integer_of(mask) or 0
+    assert isinstance(scalar, FloatType)
+    sign, normal = _sign_bit(value), 1 << scalar.fraction_bits
+    infinity = sign - normal
+    quiet = infinity + normal // 2
+    positive = [(0, 1), (1, normal), (normal, infinity), (infinity, infinity + 1)]
+    bits = b.bits_of(value)
+    unsigned = b.and_(bits, sign - 1)
+    classes = [(unsigned, infinity + 1, quiet), (unsigned, quiet, sign)]
+    classes += [(bits, sign + start, sign + end) for start, end in reversed(positive)]
+    classes += [(bits, start, end) for start, end in positive]
+    result: Value = constant(value.type.like(I1), 0)
+    for index, (pattern, start, end) in enumerate(classes):
+        if wanted >> index & 1:
+            result = b.or_(result, b.icmp("ult", b.sub(pattern, start), end - start))
+    return result
+
+
+def _extreme(b: Builder, call: Call) -> Value:
+    """All kinds order -0 below +0, which drivers' `fmin` and `fmax` do not agree on."""
+    x, y = call.arguments
+    is_min, flags = call.name.startswith("min"), call.instruction.flags
+    if call.name in ("minnum", "maxnum"):
+        result: Value = b.math("fmin" if is_min else "fmax", x, y)
+    else:
+        result = b.select(b.fcmp("olt" if is_min else "ogt", x, y), x, y)
+        if call.name.endswith("num"):
+            result = b.select(b.fcmp("uno", y, y), x, result)
+        elif "nnan" not in flags and "fast" not in flags:
+            result = b.select(b.fcmp("uno", x, x), x, result)
+    nonzero = any(isinstance(v, ConstantFloat) and v.bits & ~_sign_bit(v) for v in (x, y))
+    if nonzero or "nsz" in flags or "fast" in flags:
+        return result
+    tie = b.binary("or" if is_min else "and", b.bits_of(x), b.bits_of(y))
+    return b.select(b.fcmp("oeq", x, y), b.bitcast(tie, x.type), result)
+
+
+def _with_exponent(b: Builder, call: Call) -> Value:
+    value, exponent = call.arguments
+    if exponent.type.bits > 32:  # far short of these bounds, the result no longer changes
+        exponent = call.expand(b, "smin", exponent, constant(exponent.type, 1 << 30))
+        exponent = call.expand(b, "smax", exponent, constant(exponent.type, -1 << 30))
+    exponent = b.splat(b.resize(exponent, 32, signed=True), value.type.lanes)
+    return b.retarget(
+        call.instruction, "ocl_pown" if call.name == "powi" else "ocl_ldexp", value, exponent
+    )
+
+
+def _split(b: Builder, call: Call) -> Value:
+    """`frexp` and `modf`, whose second result OpenCL.std gives through a pointer."""
+    (value,) = call.arguments
+    type = value.type.like(I32) if call.name == "frexp" else value.type
+    slot = b.alloca(type)
+    first, second = b.math(call.name, value, slot), b.load(type, slot)
+    if call.name == "frexp":
+        second = b.resize(second, call.type.parts[1].bits, signed=True)
+    return b.assemble(call.type, [first, second])
+
+
+def _sine_and_cosine(b: Builder, call: Call) -> Value:
+    suffix = call.name.removeprefix("sincos")
+    return b.assemble(
+        call.type, [b.math(name + suffix, *call.arguments) for name in ("sin", "cos")]
+    )
+
+
+def _round_to_integer(b: Builder, call: Call) -> Value:
+    return b.cast("fptosi", b.math(call.name.lstrip("l"), *call.arguments), call.type)
+
+
+def _saturating_conversion(b: Builder, call: Call) -> Value:
+    (value,), op, bits = call.arguments, call.name[:6], call.type.bits
+    scalar = value.type.scalar
+    assert isinstance(scalar, FloatType)
+    power = bits - (op == "fptosi")
+    largest_power = (1 << scalar.bits - scalar.fraction_bits - 2) - 1
+    bound = 2.0**power if power <= largest_power else math.inf
+    result = b.select(b.fcmp("oge", value, bound), (1 << power) - 1, b.cast(op, value, call.type))
+    if op == "fptoui":
+        return b.select(b.fcmp("ogt", value, 0), result, 0)
+    result = b.select(b.fcmp("ole", value, -bound), -1 << power, result)
+    return b.select(b.fcmp("uno", value, value), 0, result)
+
+
+def _truncate_with_mode(b: Builder, call: Call) -> Value:
+    value, mode = call.arguments
+    if mode.name not in ROUNDING_SUFFIXES or call.type is BFLOAT:
+        raise UnsupportedError(f"SPIR-V cannot round to {call.type} with the mode {mode.name}")
+    return b.builtin(f"FConvert{ROUNDING_SUFFIXES[mode.name]}", call.type, value)
+
+
+def _from_half_bits(b: Builder, call: Call) -> Value:
+    return b.cast("fpext", b.bitcast(call.arguments[0], HALF), call.type)
+
+
+def _to_half_bits(b: Builder, value: Value) -> Value:
+    return b.bitcast(b.cast("fptrunc", value, types.HALF), I16)
+
+
+BITWISE_RULES: Final[dict[str, Rule]] = {
+    "fabs": _fabs,
+    "copysign": formula(_copysign, 2),
+    "is.fpclass": formula(_class_test, 2),
+    "fptrunc.round": _truncate_with_mode,
+}
+RULES: Final[dict[str, Rule]] = {
+    **{name: instruction(name, 1) for name in _UNARY.split()},
+    **dict.fromkeys(["nearbyint", "roundeven"], instruction("rint", 1)),
+    **{name: instruction(name, 2) for name in ("pow", "atan2")},
+    "fma": instruction("fma", 3),
+    "fmuladd": instruction("mad", 3),
+    "canonicalize": formula(lambda b, value: b.binary("fmul", value, 1), 1),
+    **{f"{end}{kind}": _extreme for end in ("min", "max") for kind in ("num", "imum", "imumnum")},
+    **dict.fromkeys(["powi", "ldexp"], _with_exponent),
+    **dict.fromkeys(["frexp", "modf"], _split),
+    **dict.fromkeys(["sincos", "sincospi"], _sine_and_cosine),
+    **dict.fromkeys(["lround", "llround", "lrint", "llrint"], _round_to_integer),
+    **dict.fromkeys(["fptosi.sat", "fptoui.sat"], _saturating_conversion),
+    "convert.from.fp16": _from_half_bits,
+    "convert.to.fp16": formula(_to_half_bits, 1),
+}

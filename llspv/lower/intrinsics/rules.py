@@ -1,0 +1,54 @@
+"""What a rule for an intrinsic is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...ir.builder import Builder
+from ...ir.types import Type
+from ...ir.values import Instruction, Value
+from ...options import Settings
+from ..legality import MACHINE_WIDTHS
+
+
+class Call(NamedTuple):
+    name: str
+    """Without `llvm.` and the overloaded types."""
+    instruction: Instruction
+    settings: Settings
+    expander: Callable[..., Value]
+
+    @property
+    def arguments(self) -> list[Value]:
+        return self.instruction.operands
+
+    @property
+    def type(self) -> Type:
+        return self.instruction.type
+
+    def alignment(self, index: int) -> int:
+        """What the call says of a pointer argument's alignment; 0 if nothing."""
+        return int(self.instruction.argument_attributes(index).arguments.get("align", 0))
+
+    def expand(self, b: Builder, name: str, *arguments: Value, type: Type | None = None) -> Value:
+        """Build another intrinsic."""
+        return self.expander(b, self.settings, name, *arguments, type=type)
+
+
+Rule = Callable[[Builder, Call], Value]
+
+
+def formula(build: Callable[..., Value], count: int) -> Rule:
+    """The rule that is `build(builder, *arguments)`, given the first `count` arguments."""
+    return lambda b, call: build(b, *call.arguments[:count])
+
+
+def instruction(name: str, count: int) -> Rule:
+    """The rule that is one OpenCL.std instruction."""
+    return lambda b, call: b.retarget(call.instruction, f"ocl_{name}", *call.arguments[:count])
+
+
+def by_width(machine: Rule, other: Rule) -> Rule:
+    """OpenCL.std has only 8-, 16-, 32- and 64-bit integers."""
+    return lambda b, call: (machine if call.type.bits in MACHINE_WIDTHS else other)(b, call)

@@ -1,0 +1,168 @@
+"""Reductions, masked memory accesses and rearrangements of lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Final
+
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.layout import alignment_at
+from ...ir.rewrite import REMOVED
+from ...ir.values import ConstantInt, Value, constant
+from .rules import Call, Rule
+
+_BY_INSTRUCTION: Final = ("add", "mul", "and", "or", "xor", "fadd", "fmul")
+_BY_INTRINSIC: Final = {
+    "smax": "smax", "smin": "smin", "umax": "umax", "umin": "umin", "fmax": "maxnum",
+    "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum",
+}  # fmt: skip
+
+
+def _reduce(b: Builder, call: Call) -> Value:
+    """In order, after the start value that `fadd` and `fmul` have."""
+    *start, vector = call.arguments
+    name = call.name.rpartition(".")[2]
+    if name in _BY_INTRINSIC:
+        return reduce(partial(call.expand, b, _BY_INTRINSIC[name]), b.members(vector))
+    return reduce(partial(b.binary, name), [*start, *b.members(vector)])
+
+
+def _places(
+    b: Builder, call: Call, index: int, type: types.Type, mask: list[Value]
+) -> list[tuple[Value, int]]:
+    """The address and alignment of each lane, for the pointer or pointers at `index`."""
+    pointer, size = call.arguments[index], b.layout.store_size(type.scalar)
+    align = call.alignment(index) or 1
+    if pointer.type.lanes:
+        return [(lane, align) for lane in b.members(pointer)]
+    if call.name in ("masked.load", "masked.store"):
+        offsets = range(0, size * type.lanes, size)
+        return [(b.offset(pointer, offset), alignment_at(align, offset)) for offset in offsets]
+    places = []
+    for wanted in mask:  # the chosen lanes lie side by side
+        places.append((pointer, alignment_at(align, size)))
+        pointer = b.offset(pointer, b.resize(wanted, 32), type.scalar)
+    return places
+
+
+def _shares_bytes(call: Call, type: types.Type) -> bool:
+    return bool(type.bits % 8) and call.name in ("masked.load", "masked.store")
+
+
+def _any(b: Builder, mask: Value) -> Value:
+    return reduce(b.or_, b.members(mask))
+
+
+def _masked_load(b: Builder, call: Call) -> Value:
+    pointer, mask, otherwise = call.arguments
+    if _shares_bytes(call, call.type):
+        whole = b.value_when(_any(b, mask), lambda: b.load(call.type, pointer, 1), otherwise)
+        return b.select(mask, whole, otherwise)
+    wanted = b.members(mask)
+    lanes = [
+        b.value_when(wanted[n], partial(b.load, call.type.scalar, *place), b.extract(otherwise, n))
+        for n, place in enumerate(_places(b, call, 0, call.type, wanted))
+    ]
+    return b.assemble(call.type, lanes)
+
+
+def _masked_store(b: Builder, call: Call) -> Value:
+    value, pointer, mask = call.arguments
+    if _shares_bytes(call, value.type):
+        with b.when(_any(b, mask)):
+            b.store(b.select(mask, value, b.load(value.type, pointer, 1)), pointer, 1)
+        return REMOVED
+    wanted = b.members(mask)
+    for lane, place in enumerate(_places(b, call, 1, value.type, wanted)):
+        with b.when(wanted[lane]):
+            b.store(b.extract(value, lane), *place)
+    return REMOVED
+
+
+def _rearranging(pick: Callable[..., list[Value]]) -> Rule:
+    """The rule whose lanes are `pick(call, *arguments)`, given vectors as lists and numbers."""
+
+    def rule(b: Builder, call: Call) -> Value:
+        given = [v.signed if isinstance(v, ConstantInt) else b.members(v) for v in call.arguments]
+        return b.assemble(call.type, pick(call, *given)[: call.type.lanes])
+
+    return rule
+
+
+def _deinterleave(b: Builder, call: Call) -> Value:
+    lanes, parts = b.members(call.arguments[0]), call.type.parts
+    return b.assemble(
+        call.type, [b.assemble(t, lanes[n :: len(parts)]) for n, t in enumerate(parts)]
+    )
+
+
+def _compress(b: Builder, call: Call) -> Value:
+    vector, mask, result = call.arguments
+    count: Value = constant(types.I32, 0)
+    for value, wanted in zip(b.members(vector), b.members(mask), strict=True):
+        result = b.select(wanted, b.emit("insertelement", call.type, result, value, count), result)
+        count = b.add(count, b.resize(wanted, 32))
+    return result
+
+
+def _active_lanes(b: Builder, call: Call) -> Value:
+    base, end = call.arguments
+    left = call.expand(b, "usub.sat", end, base)
+    lanes = range(call.type.lanes)
+    return b.assemble(
+        call.type, [b.icmp("ugt", left, min(n, (1 << base.type.bits) - 1)) for n in lanes]
+    )
+
+
+def _trailing_zero_lanes(b: Builder, call: Call) -> Value:
+    lanes = b.members(call.arguments[0])
+    count: Value = constant(call.type, len(lanes))
+    for index, lane in reversed(list(enumerate(lanes))):
+        count = b.select(b.icmp("ne", lane, 0), index, count)
+    return count
+
+
+def _last_active(b: Builder, call: Call) -> Value:
+    vector, mask, result = call.arguments
+    for value, wanted in zip(b.members(vector), b.members(mask), strict=True):
+        result = b.select(wanted, value, result)
+    return result
+
+
+def _splice(b: Builder, call: Call) -> Value:
+    first, second, amount = call.arguments
+    count = call.type.lanes
+    if isinstance(amount, ConstantInt) and call.name == "vector.splice":
+        start: Value = constant(types.I32, amount.signed % count)
+    else:
+        start = b.sub(count, amount) if call.name.endswith("right") else amount
+    both = b.shuffle(first, second, range(2 * count))
+    lanes = [
+        b.emit("extractelement", call.type.scalar, both, b.add(start, n)) for n in range(count)
+    ]
+    return b.assemble(call.type, lanes)
+
+
+RULES: Final[dict[str, Rule]] = {
+    **{f"vector.reduce.{name}": _reduce for name in (*_BY_INSTRUCTION, *_BY_INTRINSIC)},
+    **{f"masked.{name}": _masked_load for name in ("load", "gather", "expandload")},
+    **{f"masked.{name}": _masked_store for name in ("store", "scatter", "compressstore")},
+    "vector.reverse": _rearranging(lambda call, lanes: lanes[::-1]),
+    "vector.extract": _rearranging(lambda call, lanes, at: lanes[at:]),
+    "vector.insert": _rearranging(lambda call, old, new, at: old[:at] + new + old[at + len(new) :]),
+    "stepvector": _rearranging(
+        lambda call: [constant(call.type.scalar, n) for n in range(call.type.lanes)]
+    ),
+    **dict.fromkeys(
+        [f"vector.interleave{n}" for n in range(2, 9)],
+        _rearranging(lambda call, *parts: [x for row in zip(*parts, strict=True) for x in row]),
+    ),
+    **{f"vector.deinterleave{n}": _deinterleave for n in range(2, 9)},
+    **{f"vector.splice{side}": _splice for side in ("", ".left", ".right")},
+    "get.active.lane.mask": _active_lanes,
+    "experimental.vector.compress": _compress,
+    "experimental.cttz.elts": _trailing_zero_lanes,
+    "experimental.vector.extract.last.active": _last_active,
+}

@@ -1,0 +1,90 @@
+"""Which types the target holds as they are, in registers and in memory."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir import cfg, types
+from ..ir.layout import DataLayout
+from ..ir.types import ArrayType, IntType, PointerType, StructType, Type
+from ..ir.values import ConstantAggregate, ConstantBytes, Instruction, Value
+from ..options import Settings
+
+MACHINE_WIDTHS: Final = (8, 16, 32, 64)
+MAX_PARTS: Final = 65_532
+"""What one instruction has room for, besides its opcode, type and id."""
+MAX_FIELDS: Final = 16_383
+MAX_INTEGER_BITS: Final = 8192
+MAX_LANES: Final = 4096
+
+
+def is_odd_integer(type: Type) -> bool:
+    """A scalar integer that is neither a bool nor of a width that machines have."""
+    return isinstance(type, IntType) and type.bits != 1 and type.bits not in MACHINE_WIDTHS
+
+
+def is_odd_vector(type: Type, settings: Settings) -> bool:
+    if not type.lanes:
+        return False
+    scalar = type.scalar
+    odd_lanes = is_odd_integer(scalar) or scalar is types.BFLOAT or isinstance(scalar, PointerType)
+    return odd_lanes or type.lanes not in settings.target.vector_lengths
+
+
+def is_odd_bitcast(instruction: Instruction, settings: Settings) -> bool:
+    """Whether a bitcast regroups bits in a way that OpBitcast cannot."""
+    both = instruction.operands[0].type, instruction.type
+    if both[0].lanes == both[1].lanes:
+        return False
+    return any(t.bits == 1 or is_odd_integer(t) or is_odd_vector(t, settings) for t in both)
+
+
+def is_plain_parameter(type: Type, settings: Settings) -> bool:
+    """Whether a host can pass this type to a kernel as it is."""
+    if type.bits == 1 or types.is_aggregate(type):
+        return False
+    return not is_odd_integer(type) and not is_odd_vector(type, settings)
+
+
+def is_too_long(value: Value | None) -> bool:
+    """Whether a constant's own members would overflow an instruction."""
+    listed = isinstance(value, ConstantAggregate | ConstantBytes)
+    return listed and value is not None and types.member_count(value.type) > MAX_PARTS
+
+
+def has_odd_index(address: Instruction) -> bool:
+    return any(index.type.bits not in MACHINE_WIDTHS for index in address.operands[1:])
+
+
+class NaturalTypes:
+    """`type in natural` tells whether a driver lays the type out just as the module does."""
+
+    def __init__(self, layout: DataLayout, settings: Settings) -> None:
+        self._ours, self._settings = layout, settings
+        self._theirs = DataLayout("", layout.address_type.bits)
+        self._known: dict[Type, bool] = {}
+
+    def __contains__(self, type: Type) -> bool:
+        known = self._known
+        if type not in known:
+            for part in cfg.postorder([type], lambda t: [p for p in t.parts if p not in known]):
+                known[part] = self._judge(part)
+        return known[type]
+
+    def _judge(self, type: Type) -> bool:
+        ours, theirs = self._ours, self._theirs
+        if type.bits == 1 or type is types.BFLOAT or is_odd_integer(type):
+            return False
+        if is_odd_vector(type, self._settings):
+            return False
+        if isinstance(type, ArrayType):
+            return type.count > 0 and self._known[type.element]
+        if isinstance(type, StructType) and not type.opaque:
+            count = len(type.parts)
+            if not 0 < count <= MAX_FIELDS or not all(self._known[part] for part in type.parts):
+                return False
+            if any(
+                ours.offset(type, index) != theirs.offset(type, index) for index in range(count)
+            ):
+                return False
+        return ours.size(type) == theirs.size(type)

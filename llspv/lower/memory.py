@@ -1,0 +1,196 @@
+"""Leaves in memory only the types that a driver lays out just as the module does.
+
+Any other type becomes plain words of the same size. Addresses into it are computed in bytes, and
+it is loaded and stored piece by piece, so that afterwards it exists only in registers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from ..ir import spaces, types
+from ..ir.builder import Builder
+from ..ir.census import Census
+from ..ir.layout import alignment_at
+from ..ir.module import Module
+from ..ir.places import located
+from ..ir.rewrite import REMOVED, rewrite
+from ..ir.types import IntType, StructType, Type
+from ..ir.values import (
+    Attributes,
+    ConstantNull,
+    GlobalVariable,
+    Instruction,
+    Undef,
+    Value,
+    constant,
+    integer_of,
+    nested_constants,
+)
+from ..options import Settings
+from . import conditions
+from .flattening import flatten, storage_type
+from .intrinsics.memory import fill
+from .legality import NaturalTypes, has_odd_index, is_odd_vector, is_too_long
+
+_LARGEST_ZERO_STORE: Final = 1024  # bytes; drivers take minutes over a huge one
+
+
+def run(module: Module, settings: Settings) -> None:
+    lowering = _Lowering(module, settings)
+    for function in module.functions:
+        if function.blocks and conditions.memory(Census(module, function), settings):
+            rewrite(module, function, lowering.visit)
+        for argument in function.arguments:
+            argument.attributes = lowering.attributes(argument.attributes)
+        for call in function.instructions():
+            if known := call.site.argument_attributes:
+                lowered = tuple(map(lowering.attributes, known))
+                call.site = call.site._replace(argument_attributes=lowered)
+    for variable in module.variables:
+        try:
+            lowering.variable(variable)
+        except Exception as fault:
+            raise located(fault, module, variable) from fault.__cause__
+
+
+class _Lowering:
+    def __init__(self, module: Module, settings: Settings) -> None:
+        self.module, self.layout, self.settings = module, module.layout, settings
+        self.natural = NaturalTypes(module.layout, settings)
+
+    def attributes(self, attributes: Attributes) -> Attributes:
+        type = attributes.pointee
+        if type is None or type in self.natural:
+            return attributes
+        arguments = {"align": str(self.layout.align(type)), **attributes.arguments}
+        return Attributes(arguments, types.struct([storage_type(self.layout, type)]))
+
+    def variable(self, variable: GlobalVariable) -> None:
+        type = variable.value_type
+        if variable.linkage == "appending":
+            return
+        if type in self.natural and not conditions.has_long_initializer(variable):
+            return
+        variable.align = variable.align or self.layout.align(type)
+        variable.value_type = storage_type(self.layout, type)
+        if isinstance(variable.initializer, Undef):
+            variable.initializer = Undef(variable.value_type)
+        elif variable.initializer:
+            variable.initializer = flatten(self.layout, variable.initializer)
+            variable.value_type = variable.initializer.type
+
+    def visit(self, b: Builder, instruction: Instruction) -> Value | None:
+        op, operands = instruction.op, instruction.operands
+        volatile = "volatile" in instruction.flags
+        if op == "store" and self.store_constant(b, operands[0], operands[1], instruction.align):
+            return REMOVED
+        if op not in ("phi", "debug"):
+            operands[:] = [self.shortened(b, operand) for operand in operands]
+        if op == "alloca" and instruction.element not in self.natural:
+            instruction.element = storage_type(self.layout, instruction.element)
+        elif op == "getelementptr":
+            if instruction.element not in self.natural or has_odd_index(instruction):
+                return self.address(b, instruction)
+        elif op == "load" and not self.is_whole(instruction.type):
+            return self.load(b, instruction.type, operands[0], instruction.align, volatile)
+        elif op == "store" and not self.is_whole(operands[0].type):
+            self.store(b, operands[0], operands[1], instruction.align, volatile)
+            return REMOVED
+        return None
+
+    def is_whole(self, type: Type) -> bool:
+        """Whether one instruction can load the type. A vector's padding does not matter."""
+        plain_vector = type.lanes and type.bits > 1 and not is_odd_vector(type, self.settings)
+        return bool(plain_vector) or type in self.natural
+
+    # Constants that are too long for one instruction
+
+    def table(self, value: Value) -> GlobalVariable:
+        variable = GlobalVariable("table", value.type, spaces.CONSTANT)
+        variable.initializer, variable.is_constant = value, True
+        return self.module.add(variable)
+
+    def shortened(self, b: Builder, value: Value) -> Value:
+        if not any(map(is_too_long, nested_constants(value))):
+            return value
+        return self.load(b, value.type, self.table(value), self.layout.align(value.type), False)
+
+    def store_constant(self, b: Builder, value: Value, pointer: Value, align: int) -> bool:
+        """Fill or copy in place of storing a huge constant. Returns whether it did."""
+        if not types.is_aggregate(value.type):
+            return False
+        size = constant(self.layout.address_type, self.layout.size(value.type))
+        if isinstance(value, ConstantNull) and self.layout.size(value.type) > _LARGEST_ZERO_STORE:
+            fill(b, pointer, constant(types.I8, 0), size, align, False)
+        elif any(map(is_too_long, nested_constants(value))):
+            b.builtin("CopyMemorySized", types.VOID, pointer, self.table(value), size)
+        else:
+            return False
+        return True
+
+    # Addresses, loads and stores
+
+    def address(self, b: Builder, instruction: Instruction) -> Value:
+        pointer, *indices = instruction.operands
+        word, lanes = self.layout.address_type, instruction.type.lanes
+        total: Value = constant(instruction.type.like(word), 0)
+        type: Type = types.array(instruction.element, 0)
+        for index in indices:
+            if isinstance(type, StructType):
+                field = integer_of(index) or 0
+                total, type = b.add(total, self.layout.offset(type, field)), type.parts[field]
+            else:
+                steps = b.splat(b.resize(index, word.bits, signed=True), lanes)
+                total, type = b.add(total, b.mul(steps, self.layout.offset(type, 1))), type.parts[0]
+        address = b.append(instruction.copy([pointer, total]))
+        address.element = types.I8
+        return address
+
+    def pieces(self, type: Type) -> Iterator[tuple[Type, int]]:
+        """The members of an aggregate or a vector, or an integer's bytes, with their offsets."""
+        if isinstance(type, IntType):
+            offset, size = 0, self.layout.store_size(type)
+            while offset < size:
+                step = min(8, 1 << (size - offset).bit_length() - 1)
+                yield types.integer(8 * step), offset
+                offset += step
+        else:
+            for index in range(types.member_count(type)):
+                yield types.member_type(type, index), self.layout.offset(type, index)
+
+    def as_integer(self, type: Type) -> Type | None:
+        """The integer that stands for a `bfloat`, or for a vector whose lanes share bytes."""
+        packed = type is types.BFLOAT or (type.lanes and type.bits % 8)
+        return types.integer(self.layout.bit_size(type)) if packed else None
+
+    def load(self, b: Builder, type: Type, pointer: Value, align: int, volatile: bool) -> Value:
+        if self.is_whole(type):
+            return b.load(type, pointer, align, volatile)
+        if bits := self.as_integer(type):
+            return b.bitcast(self.load(b, bits, pointer, align, volatile), type)
+        loaded = [
+            (self.load(b, part, b.offset(pointer, at), alignment_at(align, at), volatile), at)
+            for part, at in self.pieces(type)
+        ]
+        if not isinstance(type, IntType):
+            return b.assemble(type, [piece for piece, _ in loaded])
+        value: Value = constant(type, 0)
+        for piece, at in loaded:
+            value = b.or_(value, b.shl(b.resize(piece, type.bits), 8 * at))
+        return value
+
+    def store(self, b: Builder, value: Value, pointer: Value, align: int, volatile: bool) -> None:
+        type = value.type
+        if self.is_whole(type):
+            b.store(value, pointer, align, volatile)
+        elif bits := self.as_integer(type):
+            self.store(b, b.bitcast(value, bits), pointer, align, volatile)
+        else:
+            for index, (part, at) in enumerate(self.pieces(type)):
+                if isinstance(type, IntType):
+                    piece = b.resize(b.lshr(value, 8 * at), part.bits)
+                else:
+                    piece = b.extract(value, index)
+                self.store(b, piece, b.offset(pointer, at), alignment_at(align, at), volatile)

@@ -1,0 +1,66 @@
+"""Refuses what has no SPIR-V form at all, before another stage can stumble on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import types
+from ..ir.body_reader import OPAQUE
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.places import located
+from ..ir.rewrite import REMOVED, rewrite_all
+from ..ir.types import Type, VectorType
+from ..ir.values import Instruction, Value
+from ..options import Settings
+from . import legality
+from .conditions import is_beyond_reach
+
+_REASONS: Final = {
+    **dict.fromkeys(OPAQUE, "SPIR-V has no exceptions; compile with -fno-exceptions"),
+    "indirectbr": "SPIR-V has no indirect branches; use a switch",
+    "callbr": "inline assembly cannot run on a SPIR-V device",
+    "call.asm": "inline assembly cannot run on a SPIR-V device",
+    "va_arg": "SPIR-V has no variadic functions, other than printf",
+}
+
+
+def run(module: Module, settings: Settings) -> None:
+    if module.layout.big_endian:
+        raise UnsupportedError("the data layout is big-endian, and SPIR-V devices are not")
+    if module.assembly.strip():
+        raise UnsupportedError("module-level inline assembly cannot run on a SPIR-V device")
+    for variable in module.variables:
+        listed = variable.linkage == "appending" and types.member_count(variable.value_type)
+        if listed and variable.section != "llvm.metadata" and not variable.name.endswith(".used"):
+            raise UnsupportedError(f"@{variable.name} is a list for the linker, which SPIR-V lacks")
+    rewrite_all(module, _check)
+    for function in module.definitions:
+        try:
+            _check_types(argument.type for argument in function.arguments)
+        except UnsupportedError as error:
+            raise located(error, module, function) from None
+    module.remove({f for f in module.declarations if is_beyond_reach(f.result)})
+
+
+def _check(b: Builder, instruction: Instruction) -> Value | None:
+    op = instruction.op
+    if op == "call.asm" and instruction.type is types.VOID and ' "", ' in instruction.text:
+        return REMOVED  # empty: it only holds the optimiser back
+    if op in _REASONS:
+        raise UnsupportedError(_REASONS[op])
+    if op != "debug":
+        _check_types([instruction.type, *(operand.type for operand in instruction.operands)])
+    return None
+
+
+def _check_types(used: Iterable[Type]) -> None:
+    for type in sorted(filter(is_beyond_reach, types.closure(used)), key=str):
+        if isinstance(type, VectorType) and not type.scalable:
+            raise UnsupportedError(f"{type} is longer than the limit of {legality.MAX_LANES} lanes")
+        if isinstance(type, types.IntType):
+            limit = legality.MAX_INTEGER_BITS
+            raise UnsupportedError(f"{type} is wider than the limit of {limit} bits")
+        raise UnsupportedError(f"the type {type} has no SPIR-V form")
