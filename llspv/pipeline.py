@@ -1,0 +1,85 @@
+"""The order of all stages.
+
+A stage is a module with `run(module, settings)`. It is imported and run only if its condition
+holds for the IR as the stages before it left it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Final, TextIO
+
+from .dialects import conditions as dialect
+from .errors import as_error
+from .ir.census import Census
+from .ir.loader import load
+from .ir.module import Module
+from .ir.source import gather
+from .libspirv import SPIRVModule
+from .lower import conditions as needs
+from .options import Settings
+from .translate import translate
+
+STAGES: Final[dict[str, Callable[[Census, Settings], bool]]] = {
+    "lower.blocks": needs.always,
+    "dialects.opencl": dialect.opencl,
+    "lower.refusals": needs.refusals,
+    "lower.aliases": needs.aliases,
+    "lower.entry_points": needs.entry_points,
+    "lower.initializers": needs.initializers,
+    "lower.expressions": needs.expressions,
+    "lower.allocas": needs.allocas,
+    "lower.freeze": needs.freeze,
+    "lower.intrinsics": needs.intrinsics,
+    "lower.traps": needs.traps,
+    "lower.atomics": needs.atomics,
+    "lower.memory": needs.memory,
+    "lower.bitcasts": needs.bitcasts,
+    "lower.vectors": needs.vectors,
+    "lower.bfloat": needs.bfloat,
+    "lower.wide_arithmetic": needs.wide_integers,
+    "lower.odd_integers": needs.odd_integers,
+    "lower.wide_integers": needs.wide_integers,
+    "lower.booleans": needs.booleans,
+}
+
+Observer = Callable[[str, Module], object]
+"""Sees the IR after each stage, whether or not that had work, under the stage's short name."""
+
+
+def run(source: object, settings: Settings, observer: Observer | None = None) -> SPIRVModule:
+    inputs = gather(source)
+    try:
+        module = load(inputs)
+        if observer:
+            observer("read", module)
+        census = Census(module)
+        for stage, condition in STAGES.items():
+            if condition(census, settings):
+                import_module(f"{__package__}.{stage}").run(module, settings)
+                census = Census(module)
+            if observer:
+                observer(stage.rpartition(".")[2], module)
+        return translate(module, settings)
+    except Exception as fault:
+        raise as_error(fault) from fault.__cause__
+
+
+def stage_names() -> list[str]:
+    return ["read", *(stage.rpartition(".")[2] for stage in STAGES)]
+
+
+def printer(wanted: str, stream: TextIO) -> Observer:
+    """Prints the IR after one stage, or after "all" those that change it."""
+    from .ir.printer import print_module
+
+    last = ""
+
+    def observe(stage: str, module: Module) -> None:
+        nonlocal last
+        if wanted in (stage, "all") and (text := print_module(module)) != last:
+            last = text
+            stream.write(f"; IR after {stage}\n{text}")
+
+    return observe
