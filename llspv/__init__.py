@@ -26,6 +26,7 @@ __all__ = [
     "InvalidSPIRVError",
     "SPIRVModule",
     "UnsupportedError",
+    "read_spirv",
     "to_module",
     "to_spirv",
 ]
@@ -50,3 +51,10 @@ def to_spirv(source: Source, **options: Unpack[Options]) -> bytes:
         return module.to_bytes()
     except Exception as fault:
         raise as_error(fault) from fault.__cause__
+
+
+def read_spirv(data: bytes) -> SPIRVModule:
+    """Decode any producer's SPIR-V binary. Raises InvalidSPIRVError, with the word offset."""
+    from .libspirv import decoder
+
+    return decoder.read_spirv(data)

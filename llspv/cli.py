@@ -12,6 +12,7 @@ from typing import cast
 from . import __version__
 from .errors import Error, as_error
 from .files import same_file, write_output
+from .libspirv import SPIRVModule
 from .options import VERSIONS, Options, Settings
 from .targets import TARGETS
 
@@ -23,6 +24,19 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("input", nargs="?", default="-", help="LLVM IR text or bitcode; - is standard input")
     add("-o", dest="output", metavar="FILE", help="- is standard output (default: INPUT as .spv)")
+    add_form = parser.add_mutually_exclusive_group().add_argument
+    add_form(
+        "-S",
+        "--spirv-tools-dis",
+        dest="assembly",
+        action="store_true",
+        help="write assembly, by default to standard output; the input may be SPIR-V",
+    )
+    add_form(
+        "--spirv-text",
+        action="store_true",
+        help="write llvm-spirv's text form, by default to INPUT as .spt; the input may be SPIR-V",
+    )
     add("--print-after", metavar="STAGE", help="print the IR on stderr after a stage, or 'all'")
     add("--version", action="version", version=f"llspv {__version__}")
     add_translation_flags(parser)
@@ -46,30 +60,51 @@ def _output_name(input: str, suffix: str) -> str:
 
 
 def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
-    output = arguments.output or _output_name(arguments.input, ".spv")
+    as_text = arguments.assembly or arguments.spirv_text
+    default = _output_name(arguments.input, ".spt" if arguments.spirv_text else ".spv")
+    output = arguments.output or ("-" if arguments.assembly else default)
     if same_file(arguments.input, output):
         parser.error(
             f"the output would overwrite the input {arguments.input}; name another with -o"
         )
     if arguments.input == "-" and sys.stdin.isatty():
         parser.error("name an input file, or pipe IR to standard input")
-    if output == "-" and sys.stdout.isatty():
+    if output == "-" and sys.stdout.isatty() and not as_text:
         parser.error("the binary would go to a terminal; name a file with -o")
     try:
         settings = Settings(translation_options(arguments))
     except ValueError as error:
         parser.error(str(error))
+    source = sys.stdin.buffer.read() if arguments.input == "-" else Path(arguments.input)
+    if as_text:
+        from .libspirv.decoder import is_spirv, read_spirv
+
+        data = source if isinstance(source, bytes) else source.read_bytes()
+        if is_spirv(data) or arguments.input.endswith(".spv"):
+            _write(read_spirv(data), output, arguments)
+            return
+        if not os.path.isfile(arguments.input):  # a pipe can be read only once
+            source = data
 
     from . import pipeline  # with llvmlite, most of the run's time
 
     stages = ["all", *pipeline.stage_names()]
     if arguments.print_after not in (None, *stages):
         parser.error(f"--print-after must be one of {', '.join(stages)}")
-    source = sys.stdin.buffer.read() if arguments.input == "-" else Path(arguments.input)
     observer = (
         pipeline.printer(arguments.print_after, sys.stderr) if arguments.print_after else None
     )
-    write_output(output, pipeline.run(source, settings, observer).to_bytes())
+    _write(pipeline.run(source, settings, observer), output, arguments)
+
+
+def _write(module: SPIRVModule, output: str, arguments: argparse.Namespace) -> None:
+    if arguments.assembly:
+        from .writer.terminal import wants_color
+
+        data = module.to_text(color=output == "-" and wants_color(sys.stdout)).encode()
+    else:
+        data = module.to_spirv_text().encode() if arguments.spirv_text else module.to_bytes()
+    write_output(output, data)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
