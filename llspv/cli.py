@@ -13,7 +13,7 @@ from . import __version__
 from .errors import Error, as_error
 from .files import same_file, write_output
 from .libspirv import SPIRVModule
-from .options import VERSIONS, Options, Settings
+from .options import DEBUG_INFO_SETS, VERSIONS, Options, Settings
 from .targets import TARGETS
 
 
@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="write llvm-spirv's text form, by default to INPUT as .spt; the input may be SPIR-V",
     )
+    add("--reflect", metavar="FILE", help="describe the kernels and the module as JSON")
     add("--print-after", metavar="STAGE", help="print the IR on stderr after a stage, or 'all'")
     add("--version", action="version", version=f"llspv {__version__}")
     add_translation_flags(parser)
@@ -48,10 +49,39 @@ def add_translation_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("translation", argument_default=argparse.SUPPRESS).add_argument
     add("--target", choices=TARGETS, help="default: opencl")
     add("--spirv-max-version", dest="max_version", choices=VERSIONS, help="default: 1.6")
+    add(
+        "--kernel",
+        dest="kernels",
+        action="append",
+        metavar="NAME[=ENTRY]",
+        help="make a function an entry point, and drop what none reaches; repeatable",
+    )
+    add(
+        "--import",
+        dest="imports",
+        action="append",
+        metavar="NAME",
+        help="with --kernel, let this external stay as an import; repeatable",
+    )
+    add(
+        "--status-parameter",
+        action="store_true",
+        help="with --kernel, add a last parameter that receives a non-zero status",
+    )
+    add(
+        "--spirv-debug-info-version",
+        dest="debug_info_version",
+        choices=DEBUG_INFO_SETS,
+        help="default: ocl-100",
+    )
+    add("--strip-debug", action="store_true", help="leave out debug info and names")
 
 
 def translation_options(arguments: argparse.Namespace) -> Options:
     given = {key: value for key, value in vars(arguments).items() if key in Options.__annotations__}
+    if "kernels" in given:
+        pairs = (text.partition("=") for text in given["kernels"])
+        given["kernels"] = {name: entry or name for name, _, entry in pairs}
     return cast(Options, given)
 
 
@@ -63,10 +93,10 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
     as_text = arguments.assembly or arguments.spirv_text
     default = _output_name(arguments.input, ".spt" if arguments.spirv_text else ".spv")
     output = arguments.output or ("-" if arguments.assembly else default)
-    if same_file(arguments.input, output):
-        parser.error(
-            f"the output would overwrite the input {arguments.input}; name another with -o"
-        )
+    if any(same_file(arguments.input, name) for name in (output, arguments.reflect or "-")):
+        parser.error(f"the output would overwrite the input {arguments.input}; name another file")
+    if arguments.reflect == output:
+        parser.error("--reflect needs a file of its own")
     if arguments.input == "-" and sys.stdin.isatty():
         parser.error("name an input file, or pipe IR to standard input")
     if output == "-" and sys.stdout.isatty() and not as_text:
@@ -104,6 +134,10 @@ def _write(module: SPIRVModule, output: str, arguments: argparse.Namespace) -> N
         data = module.to_text(color=output == "-" and wants_color(sys.stdout)).encode()
     else:
         data = module.to_spirv_text().encode() if arguments.spirv_text else module.to_bytes()
+    if arguments.reflect:
+        from .reflection import reflection_json
+
+        write_output(arguments.reflect, reflection_json(module).encode())
     write_output(output, data)
 
 

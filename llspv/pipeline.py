@@ -23,7 +23,9 @@ from .translate import translate
 
 STAGES: Final[dict[str, Callable[[Census, Settings], bool]]] = {
     "lower.blocks": needs.always,
+    "dialects.opaque_types": dialect.opaque_types,
     "dialects.opencl": dialect.opencl,
+    "dialects.friendly": dialect.friendly,
     "lower.refusals": needs.refusals,
     "lower.aliases": needs.aliases,
     "lower.entry_points": needs.entry_points,

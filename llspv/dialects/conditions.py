@@ -8,3 +8,11 @@ from ..options import Settings
 
 def opencl(census: Census, settings: Settings) -> bool:
     return census.declares("_Z", "printf", "__translate_sampler_initializer")
+
+
+def opaque_types(census: Census, settings: Settings) -> bool:
+    return False
+
+
+def friendly(census: Census, settings: Settings) -> bool:
+    return False

@@ -25,5 +25,9 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
         except Exception as fault:
             raise located(fault, module, value) from fault.__cause__
     bodies = {function: translate_body(context, function) for function in module.definitions}
+    if context.wants_debug_info:
+        from .debug_info import add_debug_info
+
+        add_debug_info(context, bodies)
     add_entry_points(context, bodies)
     return context.spirv

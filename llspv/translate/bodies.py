@@ -34,6 +34,7 @@ def translate_body(module: ModuleContext, function: ir.Function) -> FunctionCont
     try:
         for block in function.blocks:
             context.block = context.blocks[block]
+            code = context.block.instructions
             module.name(context.block, block.name)
             for instruction in block.instructions:
                 if instruction.op == "debug":
@@ -41,8 +42,10 @@ def translate_body(module: ModuleContext, function: ir.Function) -> FunctionCont
                 handler = _HANDLERS.get(instruction.op)
                 if handler is None:
                     raise UnsupportedError(f"`{instruction.op}` has no SPIR-V form")
-                fresh = module.spirv.bound
+                fresh, start = module.spirv.bound, len(code)
                 result = values[instruction] = handler(context, instruction)
+                if module.wants_debug_info:
+                    context.origins[instruction] = code[start:]
                 seen.add(instruction.type)
                 if result.id >= fresh:  # not an operand that was passed through
                     if instruction.flags:

@@ -35,6 +35,8 @@ class ModuleContext:
         self.constants: dict[ir.Value, SPIRVValue] = {}
         """Global variables and functions too."""
         self.built_ins: dict[str, SPIRVValue] = {}
+        has_units = "\n!llvm.dbg.cu = " in module.metadata.text
+        self.wants_debug_info = has_units and not settings.strip_debug
         self._hints: dict[str, int | None] = {}
 
     def constant(self, value: ir.Value) -> SPIRVValue:
@@ -65,7 +67,7 @@ class ModuleContext:
             spirv.place(SPIRVDecorate(spirv, op.Decorate, 0, [target, number, *arguments]))
 
     def name(self, entry: SPIRVEntry, name: str) -> None:
-        if name and not name.isdigit():
+        if name and not name.isdigit() and not self.settings.strip_debug:
             self.spirv.set_name(entry, name)
 
     def compute_with(self, type: Type) -> None:
@@ -91,6 +93,8 @@ class FunctionContext:
         self.constants: list[ir.Value] = []
         """The constants that the function uses, globals and callees included."""
         self.built_ins: dict[SPIRVValue, None] = {}
+        self.origins: dict[ir.Instruction, list[SPIRVEntry]] = {}
+        """What each instruction put into its block; kept only for debug info."""
 
     def value(self, value: ir.Value) -> SPIRVValue:
         found = self.values.get(value)
