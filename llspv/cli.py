@@ -7,20 +7,19 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 from . import __version__
 from .errors import Error, as_error
 from .files import same_file, write_output
+from .flags import Parser
+from .flags import add_translation_flags as add_translation_flags
+from .flags import translation_options as translation_options
 from .libspirv import SPIRVModule
-from .options import DEBUG_INFO_SETS, VERSIONS, Options, Settings
-from .targets import TARGETS
+from .options import Settings
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "llspv", description="Translate LLVM IR to SPIR-V.", allow_abbrev=False
-    )
+    parser = Parser("llspv", description="Translate LLVM IR to SPIR-V.", allow_abbrev=False)
     add = parser.add_argument
     add("input", nargs="?", default="-", help="LLVM IR text or bitcode; - is standard input")
     add("-o", dest="output", metavar="FILE", help="- is standard output (default: INPUT as .spv)")
@@ -42,47 +41,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--version", action="version", version=f"llspv {__version__}")
     add_translation_flags(parser)
     return parser
-
-
-def add_translation_flags(parser: argparse.ArgumentParser) -> None:
-    """Each flag's `dest` is the library's keyword for it."""
-    add = parser.add_argument_group("translation", argument_default=argparse.SUPPRESS).add_argument
-    add("--target", choices=TARGETS, help="default: opencl")
-    add("--spirv-max-version", dest="max_version", choices=VERSIONS, help="default: 1.6")
-    add(
-        "--kernel",
-        dest="kernels",
-        action="append",
-        metavar="NAME[=ENTRY]",
-        help="make a function an entry point, and drop what none reaches; repeatable",
-    )
-    add(
-        "--import",
-        dest="imports",
-        action="append",
-        metavar="NAME",
-        help="with --kernel, let this external stay as an import; repeatable",
-    )
-    add(
-        "--status-parameter",
-        action="store_true",
-        help="with --kernel, add a last parameter that receives a non-zero status",
-    )
-    add(
-        "--spirv-debug-info-version",
-        dest="debug_info_version",
-        choices=DEBUG_INFO_SETS,
-        help="default: ocl-100",
-    )
-    add("--strip-debug", action="store_true", help="leave out debug info and names")
-
-
-def translation_options(arguments: argparse.Namespace) -> Options:
-    given = {key: value for key, value in vars(arguments).items() if key in Options.__annotations__}
-    if "kernels" in given:
-        pairs = (text.partition("=") for text in given["kernels"])
-        given["kernels"] = {name: entry or name for name, _, entry in pairs}
-    return cast(Options, given)
 
 
 def _output_name(input: str, suffix: str) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Final, TypedDict, TypeVar
 
+from .extensions import allowed_extensions
+from .libspirv.requirements import Limits, Requirements, capability
 from .targets import TARGETS
 
 T = TypeVar("T")
@@ -14,6 +16,8 @@ DEBUG_INFO_SETS: Final = {
     "ocl-100": "OpenCL.DebugInfo.100",
     "nonsemantic-shader-100": "NonSemantic.Shader.DebugInfo.100",
 }
+FP_CONTRACT_MODES: Final = {"on": None, "off": False, "fast": True}
+EXTENDED_SETS: Final = {"OpenCL.std": True, "none": False}
 
 
 class Options(TypedDict, total=False):
@@ -27,6 +31,12 @@ class Options(TypedDict, total=False):
     status_parameter: bool
     debug_info_version: str
     strip_debug: bool
+    fp_contract: str
+    allow_unknown_intrinsics: bool | Iterable[str]
+    ext_inst: str
+    replace_fmuladd_with_ocl_mad: bool
+    preserve_auxdata: bool
+    preserve_ocl_kernel_arg_type_metadata_through_string: bool
 
 
 class Settings:
@@ -40,7 +50,10 @@ class Settings:
         version = options.get("max_version", "1.6")
         text = ".".join(map(str, version)) if isinstance(version, tuple) else version
         self.max_version = _choice("max_version", text, VERSIONS)
-        self.extensions = frozenset(_names(options.get("extensions", ())))
+        self.preserve_auxdata = bool(options.get("preserve_auxdata"))
+        implied = ["SPV_KHR_non_semantic_info"] * self.preserve_auxdata
+        self.extensions = allowed_extensions(implied + _names(options.get("extensions", ())))
+        self.limits = Limits(self.max_version, self.extensions, self.target.forbidden_capabilities)
         self.kernels = _entry_names(options.get("kernels", ()))
         """The entry point's name for each LLVM name; empty if the module marks its own kernels."""
         self.imports = frozenset(_names(options.get("imports", ())))
@@ -48,6 +61,28 @@ class Settings:
         debug_info_version = options.get("debug_info_version", "ocl-100")
         self.debug_info_set = _choice("debug_info_version", debug_info_version, DEBUG_INFO_SETS)
         self.strip_debug = bool(options.get("strip_debug"))
+        self.contracts = _choice("fp_contract", options.get("fp_contract", "on"), FP_CONTRACT_MODES)
+        """Whether a driver may fuse any product with a sum; None if the IR decides."""
+        self.imported_intrinsics = _prefixes(options.get("allow_unknown_intrinsics", False))
+        """The prefixes of the unknown intrinsics that become imports."""
+        has_mad = _choice("ext_inst", options.get("ext_inst", "OpenCL.std"), EXTENDED_SETS)
+        self.fmuladd_is_mad = has_mad and bool(options.get("replace_fmuladd_with_ocl_mad", True))
+        self.preserve_argument_types = bool(
+            options.get("preserve_ocl_kernel_arg_type_metadata_through_string")
+        )
+
+    def permits(self, name: str) -> bool:
+        """Whether the target, the version and the extensions allow this capability."""
+        return Requirements(self.limits).permits(capability(name))
+
+
+def _prefixes(value: bool | Iterable[str]) -> tuple[str, ...]:
+    if isinstance(value, bool):
+        return ("llvm.",) * value
+    prefixes = _names(value)
+    if not all(isinstance(prefix, str) for prefix in prefixes):
+        raise TypeError("allow_unknown_intrinsics must be True, False or prefixes of names")
+    return tuple(prefixes)
 
 
 def _entry_names(kernels: Iterable[str] | Mapping[str, str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from ..libspirv import (
     op,
 )
 from ..libspirv.entry import Operand
-from ..libspirv.requirements import Limits, capability
+from ..libspirv.requirements import capability
 from ..options import Settings
 from .constants import function_pointer_refusal, translate_constant
 from .types import TypeMap
@@ -29,8 +29,7 @@ class ModuleContext:
     def __init__(self, module: Module, settings: Settings) -> None:
         self.ir = module
         self.settings = settings
-        forbidden = settings.target.forbidden_capabilities
-        self.spirv = SPIRVModule(Limits(settings.max_version, settings.extensions, forbidden))
+        self.spirv = SPIRVModule(settings.limits)
         self.types = TypeMap(self.spirv, settings.target, module.layout)
         self.constants: dict[ir.Value, SPIRVValue] = {}
         """Global variables and functions too."""

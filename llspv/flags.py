@@ -1,0 +1,117 @@
+"""The command line's flags for translation, each of which sets one of the library's keywords."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable
+from typing import Any, Final, cast
+
+from .options import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
+from .targets import TARGETS
+
+_TRUTHS: Final = {"": True, "true": True, "1": True, "false": False, "0": False}
+
+
+def _truth(text: str) -> bool:
+    if text.lower() not in _TRUTHS:
+        raise argparse.ArgumentTypeError(f"must be true or false, not {text!r}")
+    return _TRUTHS[text.lower()]
+
+
+_SWITCH: Final = {"type": _truth, "nargs": "?", "metavar": "=false"}
+_LIST: Final = {"action": "append"}
+
+# The flag, its keyword, how argparse reads it, and its help.
+_FLAGS: Final[list[tuple[str, str, dict[str, Any], str]]] = [
+    ("--target", "target", {"choices": TARGETS}, "default: opencl"),
+    ("--spirv-max-version", "max_version", {"choices": VERSIONS}, "default: 1.6"),
+    ("--spirv-ext", "extensions", {**_LIST, "metavar": "+NAME,-NAME,+all"},
+     "allow or forbid extensions, from left to right (default: none)"),
+    ("--kernel", "kernels", {**_LIST, "metavar": "NAME[=ENTRY]"},
+     "make a function an entry point, and drop what none reaches; repeatable"),
+    ("--import", "imports", {**_LIST, "metavar": "NAME"},
+     "with --kernel, let this external stay as an import; repeatable"),
+    ("--status-parameter", "status_parameter", {"action": "store_true"},
+     "with --kernel, add a last parameter that receives a non-zero status"),
+    ("--spirv-debug-info-version", "debug_info_version", {"choices": DEBUG_INFO_SETS},
+     "default: ocl-100"),
+    ("--strip-debug", "strip_debug", {"action": "store_true"}, "leave out debug info and names"),
+    ("--spirv-fp-contract", "fp_contract", {"choices": FP_CONTRACT_MODES},
+     "let a driver fuse products with sums: as the IR says (on, the default), never or always"),
+    ("--spirv-allow-unknown-intrinsics", "allow_unknown_intrinsics",
+     {**_LIST, "nargs": "?", "metavar": "=PREFIX,..."},
+     "import the intrinsics that llspv cannot expand, or those with these prefixes"),
+    ("--spirv-ext-inst", "ext_inst", {"choices": EXTENDED_SETS},
+     "with none, llvm.fmuladd is a product and a sum (default: OpenCL.std)"),
+    ("--spirv-replace-fmuladd-with-ocl-mad", "replace_fmuladd_with_ocl_mad", _SWITCH,
+     "llvm.fmuladd is OpenCL's mad (the default), or a product and a sum"),
+    ("--spirv-preserve-auxdata", "preserve_auxdata", _SWITCH,
+     "keep function attributes and metadata as NonSemantic.AuxData"),
+    ("--preserve-ocl-kernel-arg-type-metadata-through-string",
+     "preserve_ocl_kernel_arg_type_metadata_through_string", _SWITCH,
+     "keep kernel_arg_type and kernel_arg_type_qual as strings"),
+]  # fmt: skip
+
+_ONE_WAY: Final = "llspv translates only from LLVM IR to SPIR-V"
+_LACKING: Final = {
+    **dict.fromkeys(
+        ["r", "spec-const", "spirv-target-env", "spirv-builtin-format", "spirv-gen-kernel-arg-name-md", "fnvar-spec-enable", "fnvar-spv-out", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities"],
+        _ONE_WAY,
+    ),
+    "s": "--print-after=all shows the IR as llspv makes it legal",
+    "to-text": "--spirv-text takes a SPIR-V binary as its input",
+    "to-binary": "llspv does not read the text form",
+    "spec-const-info": "-S shows each constant's SpecId",
+    "spirv-print-report": "--reflect describes the module, and -S shows it",
+    "spirv-mem2reg": "run `opt -passes=mem2reg` first, or leave that to the driver",
+    "spirv-emit-function-ptr-addr-space": "a function pointer keeps the IR's address space",
+    "spirv-allow-extra-diexpressions": "llspv writes only what the debug instruction set defines",
+    **dict.fromkeys(
+        ["spirv-debug", "spirv-erase-cl-md", "spirv-expand-step", "spirv-lower-const-expr", "spirv-verify-regularize-passes"],
+        "it steers llvm-spirv's own passes, so leave it out",
+    ),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    """Reads flags as LLVM's tools do: one dash or two, and an optional value only after `=`."""
+
+    def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
+        words = iter(sys.argv[1:] if args is None else args)
+        plain = []
+        for word in words:
+            name, equals, value = word.lstrip("-").partition("=")
+            action = self._option_string_actions.get(f"--{name}")
+            if word == "--":
+                plain += [word, *words]
+            elif not word.startswith("-"):
+                plain.append(word)
+            elif name in _LACKING and not action:
+                self.error(f"llspv lacks llvm-spirv's {word.partition('=')[0]}: {_LACKING[name]}")
+            elif not action:
+                plain.append(word[1:] if name == "o" and word[1] == "-" else word)
+            elif equals or action.nargs == "?":
+                plain.append(f"--{name}={value}")
+            elif action.dest == "extensions":  # whose value may start with a dash
+                plain.append(f"--{name}={next(words, '')}")
+            else:
+                plain.append(f"--{name}")
+        return super().parse_known_args(plain, namespace)
+
+
+def add_translation_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("translation", argument_default=argparse.SUPPRESS)
+    for flag, keyword, reading, help in _FLAGS:
+        group.add_argument(flag, dest=keyword, help=help, **reading)
+
+
+def translation_options(arguments: argparse.Namespace) -> Options:
+    given = {key: value for key, value in vars(arguments).items() if key in Options.__annotations__}
+    if "kernels" in given:
+        pairs = (text.partition("=") for text in given["kernels"])
+        given["kernels"] = {name: entry or name for name, _, entry in pairs}
+    if "allow_unknown_intrinsics" in given:
+        lists = given["allow_unknown_intrinsics"]
+        given["allow_unknown_intrinsics"] = [p for text in lists for p in (text or "").split(",")]
+    return cast(Options, given)
