@@ -31,6 +31,7 @@ OPAQUE: Final = frozenset([
     "cleanupret", "callbr", "indirectbr", "va_arg",
 ])  # fmt: skip
 """Instructions without a SPIR-V form. They are kept as text, as their function may be dropped."""
+COMMON_CONVENTIONS: Final = ("spir_func", "spir_kernel")
 VALUE_HOLE: Final = "\0"
 BLOCK_HOLE: Final = "\1"
 
@@ -39,7 +40,7 @@ _LOCAL: Final = re.compile(r'@?"[^"]*"|(label )?(%[-\w.$]+|%"[^"]*")')
 
 
 class BodyReader:
-    def __init__(self, cursor: Cursor, groups: Callable[[str], Attributes]) -> None:
+    def __init__(self, cursor: Cursor, groups: dict[str, Attributes]) -> None:
         self.cursor = cursor
         self.groups = groups
         self.blocks: dict[str, Block] = {}
@@ -266,8 +267,8 @@ def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     cursor.at += op != "call"  # whether it is a tail call says nothing about what it does
     flags = cursor.flags()
     tokens = cursor.tokens
-    convention, space = "", 0
-    while not cursor.at_type():
+    convention, space = cursor.next() if tokens[cursor.at] in COMMON_CONVENTIONS else "", 0
+    while tokens[cursor.at] not in cursor.types and not cursor.at_type():
         if cursor.attributes() is NO_ATTRIBUTES:
             if text := cursor.argument("addrspace"):
                 space = int(text)
@@ -275,7 +276,10 @@ def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
                 convention = cursor.next()
     call = Instruction("call", cursor.type(), [], flags)
     signature = cursor.parameter_list(call.type) if cursor.accept("(") else None
-    if tokens[cursor.at] == "asm":
+    if isinstance(known := cursor.globals.get(tokens[cursor.at]), Function):
+        call.callee = known
+        cursor.at += 1
+    elif tokens[cursor.at] == "asm":
         end = tokens.index("(", cursor.at)
         call.op, call.text = (
             "call.asm",
@@ -290,11 +294,13 @@ def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     attributes = []
     while tokens[cursor.at] != ")":
         type = cursor.type()
-        cursor.accept("noundef")
-        attributes.append(NO_ATTRIBUTES if tokens[cursor.at][0] == "%" else cursor.attributes())
-        call.operands.append(cursor.value(type))
+        cursor.at += tokens[cursor.at] == "noundef"
+        if local := cursor.locals.get(tokens[cursor.at]):
+            cursor.at += 1
+        attributes.append(NO_ATTRIBUTES if local else cursor.attributes())
+        call.operands.append(local or cursor.value(type))
     cursor.at += 1
-    group = reader.groups(cursor.next()) if tokens[cursor.at][:1] == "#" else NO_ATTRIBUTES
+    group = reader.groups[cursor.next()] if tokens[cursor.at][:1] == "#" else NO_ATTRIBUTES
     if tokens[cursor.at] == "[":  # operand bundles: hints, or parts of what is refused anyway
         cursor.at = len(tokens) - 1
     plain = attributes.count(NO_ATTRIBUTES) == len(attributes)

@@ -269,9 +269,10 @@ class Builder:
 
     def retarget(self, call: Instruction, name: str, *arguments: Value) -> Instruction:
         """The builtin in place of `call`, with its type, name, flags and metadata."""
-        new = self.builtin(name, call.type, *arguments)
-        new.name, new.flags, new.metadata = call.name, call.flags, call.metadata
-        return new
+        new = Instruction("call", call.type, list(arguments), call.flags)
+        new.callee = self.module.builtin(f"__spirv_{name}")
+        new.name, new.metadata = call.name, call.metadata
+        return self.append(new)
 
     def math(self, name: str, *arguments: Value) -> Instruction:
         """An OpenCL.std instruction whose result has the type of its first argument."""

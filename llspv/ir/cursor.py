@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
 from ..errors import UnsupportedError
@@ -262,25 +263,26 @@ class Cursor:
 
     def attributes(self) -> Attributes:
         """Those of a parameter or a result."""
-        found: dict[str, str] = {}
-        pointee = None
-        while True:
-            token = self.tokens[self.at]
-            name, _, argument = token.partition("(")
-            if name in _ATTRIBUTES:
-                self.at += 1
-                found[name] = self.next() if name == "align" else argument[:-1]
-                if name in TYPED_ATTRIBUTES:
-                    pointee = self.within(tokenize(found[name]), self.type)
-            elif token[:1] == '"':
-                self.at += 1
-                found.update(function_attributes([token]).arguments)
-            else:
-                return Attributes(found, pointee) if found else NO_ATTRIBUTES
+        tokens = self.tokens
+        start = end = self.at
+        while (token := tokens[end]) in _ATTRIBUTES or (
+            token[-1:] in ')"' and (token[:1] == '"' or token.partition("(")[0] in _ATTRIBUTES)
+        ):
+            end += 2 if token == "align" else 1
+        if end == start:
+            return NO_ATTRIBUTES
+        self.at = end
+        found = parse_attributes(" ".join(tokens[start:end]))
+        if TYPED_ATTRIBUTES.isdisjoint(found.arguments):
+            return found
+        (name,) = TYPED_ATTRIBUTES.intersection(found.arguments)
+        return Attributes(found.arguments, self.within(tokenize(found.arguments[name]), self.type))
 
 
-def function_attributes(tokens: list[str]) -> Attributes:
-    """The attributes in the braces of an attribute group."""
+@lru_cache(maxsize=1024)
+def parse_attributes(text: str) -> Attributes:
+    """A run of attributes, or an attribute group in its braces. A pointee is left as text."""
+    tokens = tokenize(text)
     found = {}
     for index, token in enumerate(tokens):
         if token[0] == '"':
@@ -288,8 +290,9 @@ def function_attributes(tokens: list[str]) -> Attributes:
             found[token[:end]] = token[end + 1 :]
         elif token[0].isalpha():
             name, _, argument = token.partition("(")
-            spelt_with_equals = tokens[index + 1 : index + 2] == ["="]
-            found[name] = tokens[index + 2] if spelt_with_equals else argument[:-1]
+            following = [word for word in tokens[index + 1 : index + 3] if word != "="]
+            has_number = bool(following) and following[0].isdigit()  # `align 4`, `alignstack=16`
+            found[name] = following[0] if has_number else argument[:-1]
     return Attributes(found)
 
 

@@ -7,8 +7,8 @@ from typing import Final
 
 from ..errors import UnsupportedError
 from . import types
-from .body_reader import BodyReader
-from .cursor import Cursor, UnknownSyntaxError, function_attributes, tokenize
+from .body_reader import COMMON_CONVENTIONS, BodyReader
+from .cursor import Cursor, UnknownSyntaxError, parse_attributes, tokenize
 from .layout import DataLayout
 from .metadata import Metadata
 from .module import Module
@@ -26,6 +26,7 @@ _LINKER_WORDS: Final = frozenset(
 _KINDS_OF_GLOBAL: Final = frozenset(["global", "constant", "alias", "ifunc"])
 _POINTER_BITS: Final = {"spir": 32, "spirv32": 32, "spir64": 64, "spirv64": 64}
 _ARCHITECTURE: Final = re.compile(r"(.*?)(?:v1\.\d)?(?:-|$)")
+_LAST_ATTACHMENTS: Final = re.compile(r" (!(?:[-\w.$\\]+ !\d+ !)*[-\w.$\\]+ !\d+) \{$")
 # A switch's cases, a landingpad's clauses and an invoke's labels stand on lines of their own.
 _CONTINUATION: Final = re.compile(r"\n(?: {4,}(?![ #])|  (?=\]))")
 
@@ -52,10 +53,10 @@ class _Reader:
 
     def __init__(self) -> None:
         self.cursor = Cursor(self._named_type, self._alias)
-        self.bodies = BodyReader(self.cursor, self._group)
+        self.groups: dict[str, Attributes] = {}
+        self.bodies = BodyReader(self.cursor, self.groups)
         self.home: dict[str, Type] = {}
         self.structs: dict[str, str] = {}
-        self.groups: dict[str, str | Attributes] = {}
         self.aliases: dict[str, tuple[str, list[str]]] = {}
 
     def read(self, printout: str) -> Module:
@@ -74,7 +75,8 @@ class _Reader:
             elif line.startswith("@"):
                 variables.append(line)
             elif line.startswith("attributes "):
-                self.groups[line[11 : line.index(" ", 11)]] = line[line.index("{") :]
+                name, _, body = line[11:].partition(" = ")
+                self.groups[name] = parse_attributes(body)
             elif line.startswith("%"):
                 name, _, body = line.rpartition(" = type ")
                 self.structs[name] = body
@@ -115,12 +117,6 @@ class _Reader:
         assert body is None or isinstance(body, StructType)
         return types.named_struct(unquote(token[1:]), body, self.home)
 
-    def _group(self, token: str) -> Attributes:
-        group = self.groups[token]
-        if isinstance(group, str):
-            group = self.groups[token] = function_attributes(tokenize(group))
-        return group
-
     def _alias(self, token: str) -> Value:
         cursor = self.cursor
         saved = cursor.tokens, cursor.at
@@ -157,33 +153,46 @@ class _Reader:
 
     def _function(self, module: Module, line: str) -> tuple[Function, dict[str, Value]]:
         cursor = self.cursor
-        cursor.start(line)
-        cursor.at = 1
         function = Function("", types.VOID, [])
-        while not cursor.at_type():
-            if (attributes := cursor.attributes()) is not NO_ATTRIBUTES:
-                function.result_attributes = attributes
-            elif (word := cursor.next()) in _LINKAGES:
-                function.linkage = word
-            elif word[0] == "!":
-                function.metadata += f"{word} {cursor.next()} "
-            elif word not in _LINKER_WORDS:
-                function.convention = word
+        is_definition = line[2] == "f"
+        if is_definition and (attached := _LAST_ATTACHMENTS.search(line, line.rindex(")"))):
+            line, function.metadata = line[: attached.start()], attached[1]
+        cursor.start(line)
+        tokens = cursor.tokens
+        cursor.at = 1
+        while (word := tokens[cursor.at]) in _LINKER_WORDS or not cursor.at_type():
+            if word in _LINKER_WORDS:
+                cursor.at += 1
+            elif word in COMMON_CONVENTIONS or not self._prefix(function):
+                function.convention = cursor.next()
         function.result = cursor.type()
-        token = cursor.next()
+        token = tokens[cursor.at]
         function.name = unquote(token[1:])
-        cursor.expect("(")
+        cursor.at += 2
         locals: dict[str, Value] = {}
-        while cursor.peek() not in (")", "..."):
+        while tokens[cursor.at] not in (")", "..."):
             argument = Argument(cursor.type(), "", cursor.attributes())
-            if line[2] == "f":  # only a definition names its arguments
+            if is_definition:  # only then does it name its arguments
                 name = cursor.next()
                 locals[name], argument.name = argument, unquote(name[1:])
             function.arguments.append(argument)
-        function.variadic = cursor.accept("...")
+        function.variadic = tokens[cursor.at] == "..."
         self._trailer(function)
         cursor.globals[token] = module.add(function)
         return function, locals
+
+    def _prefix(self, function: Function) -> bool:
+        """Read a linkage, an attachment or the result's attributes, if one of them is next."""
+        cursor = self.cursor
+        if (word := cursor.peek()) in _LINKAGES:
+            function.linkage = cursor.next()
+        elif word[0] == "!":
+            function.metadata += f"{cursor.next()} {cursor.next()} "
+        elif (attributes := cursor.attributes()) is not NO_ATTRIBUTES:
+            function.result_attributes = attributes
+        else:
+            return False
+        return True
 
     def _trailer(self, value: Function | GlobalVariable) -> int:
         """Read what follows an initializer or a parameter list, and return the alignment."""
@@ -193,7 +202,7 @@ class _Reader:
             if word[0] == "!":
                 value.metadata += f"{word} {cursor.next()} "
             elif word[0] == "#" and isinstance(value, Function):
-                value.attributes = self._group(word)
+                value.attributes = self.groups[word]
             elif word == "align":
                 align = int(cursor.next())
             elif word == "section":

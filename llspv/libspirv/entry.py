@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Final, Union
 
 from ..errors import InvalidSPIRVError, UnsupportedError
@@ -142,12 +143,9 @@ class SPIRVEntry:
         if term is None:
             return
         yield term.need, term.name
-        walk = grammar.OperandWalk(term.operands)
-        for operand in self.operands:
-            kind = walk.next_kind()
-            if kind and isinstance(operand, int) and kind != "Capability":
-                for chosen in walk.select(kind, operand):
-                    yield chosen.need, f"the {kind} {chosen.name}"
+        if _takes_enumerants(self.opcode):
+            words = tuple([word if isinstance(word, int) else None for word in self.operands])
+            yield from _enumerant_needs(self.opcode, words)
 
     @property
     def required_capabilities(self) -> list[tuple[str, ...]]:
@@ -219,6 +217,23 @@ class SPIRVEntry:
 
     def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
         """Append the entries that it holds, as `flatten` does."""
+
+
+@cache
+def _takes_enumerants(opcode: int) -> bool:
+    kinds = {kind.rstrip("?*") for kind in grammar.INSTRUCTIONS[opcode].operands}
+    return any(grammar.enumerants(kind) for kind in kinds - {"Capability"})
+
+
+@lru_cache(maxsize=1024)
+def _enumerant_needs(opcode: int, words: tuple[int | None, ...]) -> list[tuple[Need, str]]:
+    walk = grammar.OperandWalk(grammar.INSTRUCTIONS[opcode].operands)
+    found = []
+    for word in words:
+        kind = walk.next_kind()
+        if kind and word is not None:
+            found += [(term.need, f"the {kind} {term.name}") for term in walk.select(kind, word)]
+    return [(need, reason) for need, reason in found if need != Need()]
 
 
 # After these, the operands' kinds or sizes depend on other instructions.
