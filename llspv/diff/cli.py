@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Final
 
 from .. import to_module
-from ..cli import add_translation_flags, translation_options
 from ..errors import Error, InvalidIRError, as_error
+from ..flags import Parser, add_translation_flags, translation_options
 from ..libspirv import SPIRVModule
 from ..libspirv.decoder import is_spirv, read_spirv
 from ..options import Options, Settings
@@ -23,7 +23,7 @@ _DIFF_STYLES: Final = {"-": "removed", "+": "added", "@": "comment"}
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="llspv-diff",
         description="Tell whether two SPIR-V modules agree, whatever their ids and order.",
         epilog="The exit status is 0 for agreement, 1 for a difference and 2 for an error.",

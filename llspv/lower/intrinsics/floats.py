@@ -9,7 +9,7 @@ from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.types import BFLOAT, HALF, I1, I16, I32, FloatType
-from ...ir.values import ConstantFloat, Value, constant, integer_of
+from ...ir.values import ConstantFloat, Instruction, Value, constant, integer_of
 from .rules import Call, Rule, formula, instruction
 
 _UNARY: Final = """sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10
@@ -75,6 +75,14 @@ def _extreme(b: Builder, call: Call) -> Value:
         return result
     tie = b.binary("or" if is_min else "and", b.bits_of(x), b.bits_of(y))
     return b.select(b.fcmp("oeq", x, y), b.bitcast(tie, x.type), result)
+
+
+def _multiply_add(b: Builder, call: Call) -> Value:
+    if call.settings.fmuladd_is_mad:
+        return b.retarget(call.instruction, "ocl_mad", *call.arguments)
+    (x, y, z), flags = call.arguments, (*call.instruction.flags, "contract")
+    product = b.append(Instruction("fmul", call.type, [x, y], flags))
+    return b.append(Instruction("fadd", call.type, [product, z], flags))
 
 
 def _with_exponent(b: Builder, call: Call) -> Value:
@@ -150,7 +158,7 @@ RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(["nearbyint", "roundeven"], instruction("rint", 1)),
     **{name: instruction(name, 2) for name in ("pow", "atan2")},
     "fma": instruction("fma", 3),
-    "fmuladd": instruction("mad", 3),
+    "fmuladd": _multiply_add,
     "canonicalize": formula(lambda b, value: b.binary("fmul", value, 1), 1),
     **{f"{end}{kind}": _extreme for end in ("min", "max") for kind in ("num", "imum", "imumnum")},
     **dict.fromkeys(["powi", "ldexp"], _with_exponent),
