@@ -1,0 +1,77 @@
+"""Adds source lines and debug info to a module whose code is translated. See docs/debug-info.md.
+
+It changes no instruction and asks for no capability or version. What the chosen set cannot say
+is left out.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.metadata import Node
+from ...ir.values import Function
+from ...libspirv import SPIRVSource
+from ..context import FunctionContext, ModuleContext
+from . import scopes, structs, types, variables
+from .code import Annotator
+from .describer import Describer, Rule
+from .lines import Lines
+from .member_names import add_member_names
+
+_RULES: Final[dict[str, Rule]] = {
+    "DIBasicType": types.basic_type,
+    "DIStringType": types.basic_type,
+    "DIFixedPointType": types.basic_type,
+    "DIDerivedType": types.derived_type,
+    "DISubrangeType": types.derived_type,
+    "DISubroutineType": types.function_type,
+    "DICompositeType": structs.composite_type,
+    "DICompileUnit": scopes.compile_unit,
+    "DISubprogram": scopes.subprogram,
+    "DILexicalBlock": scopes.lexical_block,
+    "DILexicalBlockFile": scopes.lexical_block,
+    "DINamespace": scopes.namespace,
+    "DIModule": scopes.namespace,
+    "DICommonBlock": scopes.enclosing_scope,
+    "DILocation": scopes.inlined_at,
+    "DIImportedEntity": scopes.imported_entity,
+    "DILocalVariable": variables.local_variable,
+    "DIGlobalVariable": variables.global_variable,
+}
+
+
+def add_debug_info(context: ModuleContext, bodies: dict[Function, FunctionContext]) -> None:
+    lines = Lines(context)
+    for body in bodies.values():
+        lines.mark(body)
+    if not context.spirv.section("sources", SPIRVSource):
+        context.spirv.add_source("Unknown", 0)
+    units = context.ir.metadata.named("llvm.dbg.cu")
+    if not units:
+        return
+    d = Describer(context, _RULES, units[0])
+    for function in bodies:
+        if node := context.ir.metadata.attached(function, "dbg"):
+            d.functions.setdefault(node, function)  # a copy of a function keeps only its lines
+    global_variables = variables.find_globals(d, units)
+    for unit in units:
+        d.describe(unit)
+        for field in ("enums", "retainedTypes", "imports"):
+            d.later += types.listed(unit, field)
+    d.later += global_variables
+    for node, function in d.functions.items():
+        _describe_function(d, lines, node, bodies[function])
+    d.finish()
+    add_member_names(context, d.struct_names)
+
+
+def _describe_function(d: Describer, lines: Lines, node: Node, body: FunctionContext) -> None:
+    function = d.describe(node)
+    if function is None or d.out.kind(function) != "DebugFunction":
+        return
+    Annotator(d, lines, body, function).run()
+    is_main = body.ir.is_kernel or "DISPFlagMainSubprogram" in node.string("spFlags")
+    unit = node.node("unit")
+    if d.out.non_semantic and is_main and unit and (described := d.describe(unit)):
+        compiler = unit.string("producer"), unit.string("flags")
+        d.out.add("DebugEntryPoint", function, described, *compiler)

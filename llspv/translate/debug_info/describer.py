@@ -1,0 +1,150 @@
+"""Walks the graph of debug metadata, which has cycles and may be of any depth.
+
+Each kind of node has a rule. A rule is a generator: it yields a node that it needs, and is sent
+that node's instruction, or None if there is none. `Describer.describe` keeps the waiting rules on
+a stack of its own, so an instruction always follows its operands and nothing recurses.
+
+A cycle shows as a request for a node whose rule is waiting. The answer depends on the node:
+
+- A struct gives its stand-in: itself where members may be named before they are defined, and
+  otherwise a declaration, as in C.
+- A type made from others, such as a pointer, is described once more if the cycle goes through a
+  struct, since that second walk ends at the stand-in.
+- Anything else gives None. `can_enter` lets a rule avoid a scope where that would happen.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Generator, Mapping
+from typing import Final, TypeVar
+
+from ...ir.metadata import Node
+from ...ir.values import Function
+from ...libspirv import SPIRVEntry
+from ..context import ModuleContext
+from .emitter import Emitter
+from .sources import Sources
+
+T = TypeVar("T")
+Steps = Generator[Node | None, SPIRVEntry | None, T]
+Rule = Callable[["Describer", Node], Steps[SPIRVEntry | None] | SPIRVEntry | None]
+"""A rule that needs no other node may be a plain function."""
+
+_MADE_FROM_OTHERS: Final = frozenset(["DIDerivedType", "DISubroutineType", "DICompositeType"])
+_LOCAL_SCOPES: Final = frozenset(["DISubprogram", "DILexicalBlock", "DILexicalBlockFile"])
+_SCOPES: Final = frozenset(
+    ["DebugCompilationUnit", "DebugFunction", "DebugLexicalBlock", "DebugTypeComposite"]
+)
+
+
+class Describer:
+    def __init__(self, context: ModuleContext, rules: Mapping[str, Rule], unit: Node) -> None:
+        self.context = context
+        self.out = Emitter(context)
+        self.sources = Sources(self.out)
+        self.unit = unit
+        """The compile unit that holds whatever names no scope."""
+        self.described: dict[Node, SPIRVEntry | None] = {}
+        self.stand_ins: dict[Node, Callable[[], SPIRVEntry]] = {}
+        """For each struct whose rule is waiting."""
+        self.later: deque[Node | Steps[None]] = deque()
+        """What nothing waits for, such as a class's methods."""
+        self.functions: dict[Node, Function] = {}
+        """The function that each subprogram describes."""
+        self.storage: dict[Node, SPIRVEntry] = {}
+        """The variable or constant that each global variable's node describes."""
+        self.owners: dict[SPIRVEntry | None, SPIRVEntry | None] = {}
+        """The DebugFunction whose code holds each local scope and DebugInlinedAt."""
+        self.struct_names: dict[Node, str] = {}
+        """Every struct that was met, with its own name or that of its typedef."""
+        self._rules = rules
+        self._waiting: dict[Node, int] = {}  # with the number of structs that were waiting before
+
+    def describe(self, node: Node | None) -> SPIRVEntry | None:
+        if node is None or node in self.described:
+            return self.described.get(node) if node else None
+        return self._run(_request(node))
+
+    def finish(self) -> None:
+        while self.later:
+            task = self.later.popleft()
+            self._run(_request(task) if isinstance(task, Node) else task)
+        self.context.spirv.sections["globals"] += self.sources.finish() + self.out.entries
+
+    def _run(self, root: Steps[SPIRVEntry | None]) -> SPIRVEntry | None:
+        described, waiting = self.described, self._waiting
+        stack: list[tuple[Node | None, Steps[SPIRVEntry | None]]] = [(None, root)]
+        inside_structs = []
+        answer = None
+        while stack:
+            try:
+                wanted = stack[-1][1].send(answer)
+            except StopIteration as stop:
+                node, answer = stack.pop()[0], stop.value
+                if node is not None:
+                    described[node] = answer
+                    waiting.pop(node, None)
+                    if self.stand_ins and node.string("tag") in _WRAPPERS:
+                        inside_structs.append(node)
+                continue
+            answer = None
+            if wanted in described:
+                answer = described[wanted]
+            elif wanted in self.stand_ins:
+                answer = self.stand_ins[wanted]()
+            elif wanted is not None and wanted.kind in self._rules and self._may_start(wanted):
+                made = self._rules[wanted.kind](self, wanted)
+                if made is None or isinstance(made, SPIRVEntry):
+                    answer = described[wanted] = made
+                else:
+                    waiting[wanted] = len(self.stand_ins)
+                    stack.append((wanted, made))
+        if self.out.non_semantic:  # they may lead to a declaration of what is defined by now
+            for node in inside_structs:
+                described.pop(node, None)
+        return answer
+
+    def _may_start(self, node: Node) -> bool:
+        if node not in self._waiting:
+            return True
+        return node.kind in _MADE_FROM_OTHERS and self._waiting[node] < len(self.stand_ins)
+
+    def can_enter(self, scope: Node | None) -> bool:
+        """Whether the scope can be described now, with its true parents."""
+        seen = set()
+        while scope and scope.kind in _LOCAL_SCOPES and scope not in self.described:
+            if scope in self._waiting or scope in seen:
+                return False
+            seen.add(scope)
+            scope = scope.node("scope")
+        return True
+
+    def scope(self, node: Node | None, unit: Node | None = None) -> Steps[SPIRVEntry]:
+        """An operand Parent: the scope if it can be one, and else the compile unit."""
+        found = yield node
+        if self.out.kind(found) not in _SCOPES:
+            found = yield unit or self.unit
+        assert found is not None
+        return found
+
+    def parent(self, node: Node) -> Steps[SPIRVEntry]:
+        """The scope of a node that its own scope may need, as a function needs its type."""
+        scope = node.node("scope")
+        return self.scope(scope if self.can_enter(scope) else None, node.node("unit"))
+
+    def position(self, node: Node) -> tuple[SPIRVEntry, int, int]:
+        """The operands Source, Line and Column."""
+        file = node.node("file")
+        if file is None:
+            return self.sources.position(self.unit.node("file"), 0, 0)
+        return self.sources.position(file, node.integer("line"), node.integer("column"))
+
+
+_WRAPPERS: Final = frozenset(
+    ["DW_TAG_pointer_type", "DW_TAG_reference_type", "DW_TAG_const_type", "DW_TAG_typedef"]
+)
+
+
+def _request(node: Node) -> Steps[SPIRVEntry | None]:
+    return (yield node)

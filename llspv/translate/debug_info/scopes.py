@@ -1,0 +1,99 @@
+"""Rules for compile units, functions, blocks, namespaces and inlined calls."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.metadata import Node
+from ...libspirv import SPIRVEntry, grammar
+from ...libspirv.entry import Operand
+from .describer import Describer, Steps
+from .sources import path_of
+from .structs import template
+from .types import function_type, listed
+
+_FORMAT_VERSION: Final = 0x10000
+_DWARF_VERSION: Final = 4
+"""For a module that names none."""
+_IMPORTS: Final = {
+    "DW_TAG_imported_module": "ImportedModule",
+    "DW_TAG_imported_declaration": "ImportedDeclaration",
+}
+
+
+def compile_unit(d: Describer, node: Node) -> SPIRVEntry:
+    flags = d.context.ir.metadata.named("llvm.module.flags")
+    dwarf = next((f.integer(2) for f in flags if f[1] == "Dwarf Version"), _DWARF_VERSION)
+    language = node.string("language") or node.string("sourceLanguageName")
+    name = "OpenCL_C" if language.endswith(("OpenCL", "OpenCL_C")) else "Unknown"
+    if "C_plus_plus" in language or language.endswith("OpenCL_CPP"):
+        name = "CPP_for_OpenCL"
+    operands = dwarf % (1 << 32), d.position(node)[0], grammar.number("SourceLanguage", name)
+    return d.out.add("DebugCompilationUnit", _FORMAT_VERSION, *operands)
+
+
+def subprogram(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    out = d.out
+    parent = yield from d.parent(node)
+    type = yield node.node("type")
+    if type is None or out.kind(type) != "DebugTypeFunction":
+        type = yield from function_type(d, None)
+    operands: list[Operand] = [node.string("name"), type, *d.position(node), parent]
+    operands += node.string("linkageName"), out.flags(node)
+    if "DISPFlagDefinition" not in node.string("spFlags"):
+        return out.add("DebugFunctionDeclaration", *operands)
+    operands.append(node.integer("scopeLine"))
+    if not out.non_semantic:  # there, the function's first block says so
+        code = d.functions.get(node)
+        operands.append(d.context.function(code) if code else out.none)
+    declaration = yield node.node("declaration")
+    if declaration and out.kind(declaration) == "DebugFunctionDeclaration":
+        operands.append(declaration)
+    function = out.add("DebugFunction", *operands)
+    d.owners[function] = function
+    d.later.append(template(d, node, function))
+    d.later += listed(node, "retainedNodes")
+    return function
+
+
+def lexical_block(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    outer = node.node("scope")
+    parent = yield from d.scope(outer)
+    # A discriminator cannot be a scope, so such a node counts only if it changes the file.
+    same_file = outer and path_of(outer.node("file")) == path_of(node.node("file"))
+    if node.kind == "DILexicalBlockFile" and same_file:
+        return parent
+    block = d.out.add("DebugLexicalBlock", *d.position(node), parent)
+    d.owners[block] = d.owners.get(parent)
+    return block
+
+
+def namespace(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    parent = yield from d.parent(node)
+    return d.out.intern("DebugLexicalBlock", *d.position(node), parent, node.string("name"))
+
+
+def enclosing_scope(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    """For a kind of scope that the sets lack."""
+    return d.parent(node)
+
+
+def inlined_at(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    """The location of a call that was inlined."""
+    scope = yield from d.scope(node.node("scope"))
+    outer = yield node.node("inlinedAt")
+    call = d.out.add("DebugInlinedAt", node.integer("line"), scope, *([outer] if outer else []))
+    d.owners[call] = d.owners.get(outer or scope)
+    return call
+
+
+def imported_entity(d: Describer, node: Node) -> Steps[SPIRVEntry | None]:
+    """A `using`. Drivers read the OpenCL set's with one operand more than it has, so not there."""
+    if not d.out.non_semantic or node.string("tag") not in _IMPORTS:
+        return None
+    entity = yield node.node("entity")
+    parent = yield from d.parent(node)
+    tag = d.out.enumerant("DebugImportedEntity", _IMPORTS[node.string("tag")])
+    source, line, column = d.position(node)
+    operands = node.string("name"), tag, source, entity or d.out.none, line, column, parent
+    return d.out.intern("DebugImportedEntity", *operands)

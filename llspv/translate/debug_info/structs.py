@@ -1,0 +1,110 @@
+"""Rules for structs, classes and unions, and for templates."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Final
+
+from ...ir import cfg
+from ...ir.metadata import Node
+from ...libspirv import SPIRVEntry
+from ...libspirv.entry import Operand
+from .describer import Describer, Steps
+from .types import array_type, basic_type, enumeration, listed, type_of
+
+_TAGS: Final = {
+    "DW_TAG_class_type": "Class",
+    "DW_TAG_structure_type": "Structure",
+    "DW_TAG_union_type": "Union",
+}
+
+
+def composite_type(d: Describer, node: Node) -> Steps[SPIRVEntry] | SPIRVEntry:
+    tag = node.string("tag")
+    if tag == "DW_TAG_array_type":
+        return array_type(d, node)
+    if tag == "DW_TAG_enumeration_type":
+        return enumeration(d, node)
+    return _struct(d, node) if tag in _TAGS else basic_type(d, node)
+
+
+def _struct(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    out = d.out
+    name = d.struct_names.setdefault(node, node.string("name"))
+    tag = out.enumerant("DebugCompositeType", _TAGS[node.string("tag")])
+    parent = yield from d.scope(None)
+
+    def add(*flags: str) -> SPIRVEntry:
+        size = out.number(node.integer("size")) or out.none
+        linkage_name, mask = node.string("identifier"), out.flags(node, *flags)
+        position = d.position(node)
+        return out.add("DebugTypeComposite", name, tag, *position, parent, linkage_name, size, mask)
+
+    d.stand_ins[node] = cache(lambda: add("FlagFwdDecl"))
+    parent = yield from d.parent(node)
+    # In the OpenCL set the members name their struct, and in the other they must come before it.
+    early = [] if out.non_semantic else [add()]
+    if early:
+        d.stand_ins[node] = lambda: early[0]
+    members = []
+    for element in listed(node, "elements"):
+        if element.kind != "DIDerivedType":
+            d.later.append(element)  # a method's declaration names its class, but is no member
+        elif member := (yield from _member(d, node, element, early)):
+            members.append(member)
+    struct = early[0] if early else add()
+    out.extend(struct, members)
+    del d.stand_ins[node]
+    d.later.append(template(d, node, struct))
+    return struct
+
+
+def _member(
+    d: Describer, struct: Node, node: Node, owner: list[SPIRVEntry]
+) -> Steps[SPIRVEntry | None]:
+    out, tag = d.out, node.string("tag")
+    offset, size = out.number(node.integer("offset")), out.number(node.integer("size"))
+    if not (offset and size and tag in ("DW_TAG_member", "DW_TAG_variable", "DW_TAG_inheritance")):
+        return None
+    type = yield from type_of(d, node.node("baseType"))
+    flags = out.flags(node)
+    if tag == "DW_TAG_inheritance":
+        if out.kind(type) == "DebugTypeComposite" and _can_inherit(d, struct, node, type):
+            return out.add("DebugTypeInheritance", *owner, type, offset, size, flags)
+        return None
+    operands: list[Operand] = [node.string("name"), type, *d.position(node), *owner]
+    operands += offset, size, flags
+    if "DIFlagStaticMember" in node.string("flags") and (value := out.scalar(node["extraData"])):
+        operands.append(value)
+    member = d.described[node] = out.add("DebugTypeMember", *operands)
+    return member
+
+
+def _can_inherit(d: Describer, struct: Node, node: Node, base: SPIRVEntry) -> bool:
+    """Unions take no part, and a virtual base has no fixed offset."""
+    union = d.out.enumerant("DebugCompositeType", "Union")
+    if base.operands[3] == (d.out.id(union) if d.out.non_semantic else union):
+        return False
+    return struct["tag"] != "DW_TAG_union_type" and "DIFlagVirtual" not in node.string("flags")
+
+
+def template(d: Describer, node: Node, target: SPIRVEntry) -> Steps[None]:
+    """Give a struct or a function its template's arguments, with those of a pack in line."""
+    out = d.out
+    nowhere = d.sources.position(d.unit.node("file"), 0, 0)
+    arguments = []
+    for argument in cfg.postorder(listed(node, "templateParams"), _packed):
+        name, value = argument.string("name"), argument["value"]
+        if argument["tag"] == "DW_TAG_GNU_template_template_param":
+            operands = name, argument.string("value"), *nowhere
+            arguments.append(out.intern("DebugTypeTemplateTemplateParameter", *operands))
+        elif argument["tag"] != "DW_TAG_GNU_template_parameter_pack":
+            type = yield from type_of(d, argument.node("type"))
+            given = out.scalar(value) or out.none
+            arguments.append(out.intern("DebugTypeTemplateParameter", name, type, given, *nowhere))
+    if arguments:
+        out.extend(out.add("DebugTypeTemplate", target), arguments)
+
+
+def _packed(argument: Node) -> list[Node]:
+    return listed(argument, "value")

@@ -1,0 +1,134 @@
+"""Rules for types, structs aside."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import spaces
+from ...ir.metadata import Node
+from ...libspirv import SPIRVEntry, grammar
+from ...libspirv.entry import MAX_WORDS
+from .describer import Describer, Steps
+
+_ENCODINGS: Final = {
+    "DW_ATE_address": "Address", "DW_ATE_boolean": "Boolean", "DW_ATE_float": "Float",
+    "DW_ATE_signed": "Signed", "DW_ATE_signed_char": "SignedChar", "DW_ATE_unsigned": "Unsigned",
+    "DW_ATE_unsigned_char": "UnsignedChar", "DW_ATE_UTF": "Unsigned",
+}  # fmt: skip
+_QUALIFIERS: Final = {
+    "DW_TAG_const_type": "ConstType", "DW_TAG_volatile_type": "VolatileType",
+    "DW_TAG_restrict_type": "RestrictType", "DW_TAG_atomic_type": "AtomicType",
+}  # fmt: skip
+_POINTER_FLAGS: Final = {
+    "DW_TAG_pointer_type": "None",
+    "DW_TAG_reference_type": "FlagLValueReference",
+    "DW_TAG_rvalue_reference_type": "FlagRValueReference",
+}
+_TYPES: Final = frozenset([
+    "DebugTypeBasic", "DebugTypePointer", "DebugTypeQualifier", "DebugTypeArray", "DebugTypeVector",
+    "DebugTypedef", "DebugTypeFunction", "DebugTypeEnum", "DebugTypeComposite",
+    "DebugTypePtrToMember",
+])  # fmt: skip
+_MOST_COMPONENTS: Final = 4
+
+
+def type_of(d: Describer, node: Node | None) -> Steps[SPIRVEntry]:
+    """An operand that must be a type. Where there is none, it is `void`."""
+    found = yield node
+    return found if found and d.out.kind(found) in _TYPES else _basic(d, "void", 0, "Unspecified")
+
+
+def listed(node: Node, field: str) -> list[Node]:
+    """The nodes of the tuple in a field."""
+    items = node.node(field)
+    return items.nodes if items else []
+
+
+def basic_type(d: Describer, node: Node) -> SPIRVEntry:
+    """Also stands for the kinds of type that the sets lack, by their name and size."""
+    encoding = _ENCODINGS.get(node.string("encoding"), "Unspecified")
+    return _basic(d, node.string("name"), node.integer("size"), encoding)
+
+
+def _basic(d: Describer, name: str, bits: int, encoding: str) -> SPIRVEntry:
+    out = d.out
+    size = out.number(bits) or out.id(0)
+    number = out.enumerant("DebugBaseTypeAttributeEncoding", encoding)
+    return out.intern("DebugTypeBasic", name, size, number, *[0] * out.non_semantic)
+
+
+def derived_type(d: Describer, node: Node) -> Steps[SPIRVEntry | None]:
+    out, tag, below = d.out, node.string("tag"), node.node("baseType")
+    if tag == "DW_TAG_typedef" and below and below.kind == "DICompositeType":
+        d.struct_names.setdefault(below, below.string("name") or node.string("name"))
+    base = yield from type_of(d, below)
+    if tag in _POINTER_FLAGS:
+        flags = out.flags(node, _POINTER_FLAGS[tag])
+        return out.intern("DebugTypePointer", base, _storage_class(d, node), flags)
+    if tag in _QUALIFIERS:
+        qualifier = out.enumerant("DebugTypeQualifier", _QUALIFIERS[tag])
+        return out.intern("DebugTypeQualifier", base, qualifier)
+    if tag == "DW_TAG_ptr_to_member_type":
+        owner = yield from type_of(d, node.node("extraData"))
+        return out.intern("DebugTypePtrToMember", base, owner)
+    if tag == "DW_TAG_typedef" and out.kind(base) == "DebugTypeBasic":  # no other is valid
+        parent = yield from d.parent(node)
+        return out.intern("DebugTypedef", node.string("name"), base, *d.position(node), parent)
+    return base
+
+
+def _storage_class(d: Describer, pointer: Node) -> int:
+    classes = d.context.settings.target.storage_classes
+    name = classes.get(pointer.integer("dwarfAddressSpace", spaces.GENERIC), "Generic")
+    needed = grammar.enumerant("StorageClass", name).need.capabilities
+    if needed and d.context.spirv.requirements.capabilities.keys().isdisjoint(needed):
+        name = classes[spaces.PRIVATE]  # the code has no such pointer
+    return grammar.number("StorageClass", name)
+
+
+def function_type(d: Describer, node: Node | None) -> Steps[SPIRVEntry]:
+    signature = node.node("types") if node else None
+    result = signature.node(0) if signature else None
+    types = [(yield from type_of(d, result)) if result else d.out.void]
+    for parameter in signature.items[1 : MAX_WORDS - 6] if signature else ():
+        if isinstance(parameter, Node):  # null stands for `...`
+            types.append((yield from type_of(d, parameter)))
+    return d.out.intern("DebugTypeFunction", d.out.flags(node) if node else 0, *types)
+
+
+def array_type(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    """One array for each dimension: drivers take a second count for a lower bound."""
+    out = d.out
+    type = yield from type_of(d, node.node("baseType"))
+    counts = [_count(subrange) for subrange in listed(node, "elements")] or [0]
+    if "DIFlagVector" in node.string("flags") and 0 < counts[0] <= _MOST_COMPONENTS:
+        if out.kind(type) == "DebugTypedef":
+            type = type.reference(3)
+        if out.kind(type) == "DebugTypeBasic":
+            return out.intern("DebugTypeVector", type, counts[0])
+    for count in reversed(counts):
+        length = out.number(count) if count > 0 else None
+        type = out.intern("DebugTypeArray", type, *([length] if length else []))
+    return type
+
+
+def _count(subrange: Node) -> int:
+    """Not positive if it is unknown."""
+    upper, lower = subrange["upperBound"], subrange["lowerBound"]
+    if isinstance(upper, int) and isinstance(lower, int):
+        return upper - lower + 1
+    return subrange.integer("count")
+
+
+def enumeration(d: Describer, node: Node) -> Steps[SPIRVEntry]:
+    out, below = d.out, node.node("baseType")
+    base = (yield from type_of(d, below)) if below else out.none
+    parent = yield from d.parent(node)
+    bits = node.integer("size") or 32  # it must be positive, even in a declaration
+    name, size = d.struct_names.get(node, node.string("name")), out.number(bits) or out.id(32)
+    pairs: list[SPIRVEntry] = []
+    for enumerator in listed(node, "elements")[: MAX_WORDS // 2 - 8]:
+        if value := out.number(enumerator.integer("value"), bits):
+            pairs += value, out.id(enumerator.string("name"))
+    position, flags = d.position(node), out.flags(node)
+    return out.intern("DebugTypeEnum", name, base, *position, parent, size, flags, *pairs)
