@@ -50,9 +50,7 @@ def add_debug_info(context: ModuleContext, bodies: dict[Function, FunctionContex
     if not units:
         return
     d = Describer(context, _RULES, units[0])
-    for function in bodies:
-        if node := context.ir.metadata.attached(function, "dbg"):
-            d.functions.setdefault(node, function)  # a copy of a function keeps only its lines
+    d.functions = scopes.find_subprograms(context.ir)
     global_variables = variables.find_globals(d, units)
     for unit in units:
         d.describe(unit)

@@ -85,7 +85,7 @@ class Describer:
                 if node is not None:
                     described[node] = answer
                     waiting.pop(node, None)
-                    if self.stand_ins and node.string("tag") in _WRAPPERS:
+                    if self.stand_ins and node.kind == "DIDerivedType":
                         inside_structs.append(node)
                 continue
             answer = None
@@ -139,11 +139,6 @@ class Describer:
         if file is None:
             return self.sources.position(self.unit.node("file"), 0, 0)
         return self.sources.position(file, node.integer("line"), node.integer("column"))
-
-
-_WRAPPERS: Final = frozenset(
-    ["DW_TAG_pointer_type", "DW_TAG_reference_type", "DW_TAG_const_type", "DW_TAG_typedef"]
-)
 
 
 def _request(node: Node) -> Steps[SPIRVEntry | None]:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...ir import cfg
 from ...ir.metadata import Node
+from ...ir.module import Module
+from ...ir.values import Function
 from ...libspirv import SPIRVEntry, grammar
 from ...libspirv.entry import Operand
 from .describer import Describer, Steps
@@ -19,6 +22,28 @@ _IMPORTS: Final = {
     "DW_TAG_imported_module": "ImportedModule",
     "DW_TAG_imported_declaration": "ImportedDeclaration",
 }
+
+
+def find_subprograms(module: Module) -> dict[Node, Function]:
+    """Which function each subprogram describes. A copy of a function keeps only its lines."""
+    metadata = module.metadata
+    attached = {function: metadata.attached(function, "dbg") for function in module.definitions}
+    found: dict[Node, Function] = {}
+    for function, node in attached.items():
+        if node:
+            found.setdefault(node, function)
+    for function, node in attached.items():
+        if node is None:  # its locations may still agree on one
+            locations = filter(None, (metadata.attached(i, "dbg") for i in function.instructions()))
+            roots = [n for n in cfg.postorder(locations, _outward) if n.kind == "DISubprogram"]
+            if len(roots) == 1:
+                found.setdefault(roots[0], function)
+    return found
+
+
+def _outward(node: Node) -> list[Node]:
+    outer = node.node("inlinedAt") or node.node("scope")
+    return [outer] if outer and node.kind != "DISubprogram" else []
 
 
 def compile_unit(d: Describer, node: Node) -> SPIRVEntry:
@@ -63,7 +88,10 @@ def lexical_block(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     same_file = outer and path_of(outer.node("file")) == path_of(node.node("file"))
     if node.kind == "DILexicalBlockFile" and same_file:
         return parent
-    block = d.out.add("DebugLexicalBlock", *d.position(node), parent)
+    source, line, column = d.position(node)
+    if d.out.non_semantic:  # drivers take the column's id for the column, which needs a line
+        line = line or 1
+    block = d.out.add("DebugLexicalBlock", source, line, column, parent)
     d.owners[block] = d.owners.get(parent)
     return block
 

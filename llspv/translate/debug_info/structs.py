@@ -50,7 +50,7 @@ def _struct(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     for element in listed(node, "elements"):
         if element.kind != "DIDerivedType":
             d.later.append(element)  # a method's declaration names its class, but is no member
-        elif member := (yield from _member(d, node, element, early)):
+        elif member := (yield from _member(d, element, early)):
             members.append(member)
     struct = early[0] if early else add()
     out.extend(struct, members)
@@ -60,32 +60,29 @@ def _struct(d: Describer, node: Node) -> Steps[SPIRVEntry]:
 
 
 def _member(
-    d: Describer, struct: Node, node: Node, owner: list[SPIRVEntry]
+    d: Describer, node: Node, owner: list[SPIRVEntry]
 ) -> Steps[SPIRVEntry | None]:
     out, tag = d.out, node.string("tag")
     offset, size = out.number(node.integer("offset")), out.number(node.integer("size"))
     if not (offset and size and tag in ("DW_TAG_member", "DW_TAG_variable", "DW_TAG_inheritance")):
         return None
     type = yield from type_of(d, node.node("baseType"))
-    flags = out.flags(node)
+    name, flags = node.string("name"), out.flags(node)
     if tag == "DW_TAG_inheritance":
-        if out.kind(type) == "DebugTypeComposite" and _can_inherit(d, struct, node, type):
+        if out.kind(type) != "DebugTypeComposite" or "DIFlagVirtual" in node.string("flags"):
+            return None  # a virtual base has no fixed offset
+        union = out.enumerant("DebugCompositeType", "Union")
+        if owner and union not in (owner[0].operands[3], type.operands[3]):
             return out.add("DebugTypeInheritance", *owner, type, offset, size, flags)
-        return None
-    operands: list[Operand] = [node.string("name"), type, *d.position(node), *owner]
+        # spirv-val accepts no DebugTypeInheritance of the non-semantic set, so it is a member.
+        name = type.reference(2).string(0)
+        size = type.reference(9) if type.operands[9] is not out.none else size
+    operands: list[Operand] = [name, type, *d.position(node), *owner]
     operands += offset, size, flags
     if "DIFlagStaticMember" in node.string("flags") and (value := out.scalar(node["extraData"])):
         operands.append(value)
     member = d.described[node] = out.add("DebugTypeMember", *operands)
     return member
-
-
-def _can_inherit(d: Describer, struct: Node, node: Node, base: SPIRVEntry) -> bool:
-    """Unions take no part, and a virtual base has no fixed offset."""
-    union = d.out.enumerant("DebugCompositeType", "Union")
-    if base.operands[3] == (d.out.id(union) if d.out.non_semantic else union):
-        return False
-    return struct["tag"] != "DW_TAG_union_type" and "DIFlagVirtual" not in node.string("flags")
 
 
 def template(d: Describer, node: Node, target: SPIRVEntry) -> Steps[None]:

@@ -71,10 +71,17 @@ def derived_type(d: Describer, node: Node) -> Steps[SPIRVEntry | None]:
     if tag == "DW_TAG_ptr_to_member_type":
         owner = yield from type_of(d, node.node("extraData"))
         return out.intern("DebugTypePtrToMember", base, owner)
-    if tag == "DW_TAG_typedef" and out.kind(base) == "DebugTypeBasic":  # no other is valid
+    if tag == "DW_TAG_typedef" and (basic := _as_basic(d, base)):
         parent = yield from d.parent(node)
-        return out.intern("DebugTypedef", node.string("name"), base, *d.position(node), parent)
+        return out.intern("DebugTypedef", node.string("name"), basic, *d.position(node), parent)
     return base
+
+
+def _as_basic(d: Describer, type: SPIRVEntry) -> SPIRVEntry | None:
+    """A typedef or a vector is valid only of a basic type."""
+    if d.out.kind(type) == "DebugTypedef":
+        return type.reference(3)
+    return type if d.out.kind(type) == "DebugTypeBasic" else None
 
 
 def _storage_class(d: Describer, pointer: Node) -> int:
@@ -101,11 +108,9 @@ def array_type(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     out = d.out
     type = yield from type_of(d, node.node("baseType"))
     counts = [_count(subrange) for subrange in listed(node, "elements")] or [0]
-    if "DIFlagVector" in node.string("flags") and 0 < counts[0] <= _MOST_COMPONENTS:
-        if out.kind(type) == "DebugTypedef":
-            type = type.reference(3)
-        if out.kind(type) == "DebugTypeBasic":
-            return out.intern("DebugTypeVector", type, counts[0])
+    is_vector = "DIFlagVector" in node.string("flags") and 0 < counts[0] <= _MOST_COMPONENTS
+    if is_vector and (component := _as_basic(d, type)):
+        return out.intern("DebugTypeVector", component, counts[0])
     for count in reversed(counts):
         length = out.number(count) if count > 0 else None
         type = out.intern("DebugTypeArray", type, *([length] if length else []))
