@@ -59,7 +59,11 @@ def _remove_from(module: Module, function: Function) -> None:
 
 def pin(b: Builder, value: Value) -> Value:
     """The same value, of which no optimiser knows anything."""
+    if any(isinstance(part, types.TargetType) for part in types.closure([value.type])):
+        return value  # an image or its like cannot be computed, so neither can it be poison
     slot = b.alloca(value.type)
+    # PoCL drops a store of undef, and crashes on a volatile load from a slot never written.
+    b.store(zero(value.type), slot, volatile=True)
     b.store(value, slot, volatile=True)
     return b.load(value.type, slot, volatile=True)
 

@@ -1,10 +1,11 @@
-"""Does at run time the initialization that SPIR-V cannot state.
+"""Does at run time the initialization that SPIR-V cannot state, or that drivers get wrong.
 
 Workgroup variables take no initializer, so every work-item stores it and then waits at a barrier.
 
-An initializer cannot name a variable that comes later, so a cycle cannot be written. Each address
-that closes one starts as a marker, and whatever can be entered from outside first swaps the marker
-for the address. Being a compare-exchange, that leaves alone what an earlier launch has stored.
+Some addresses are filled in late (`late_addresses` tells which). Each starts as a marker, and
+whatever can be entered from outside first swaps the markers for the addresses, unless a flag says
+that this has been done. Being a compare-exchange, a swap that comes second changes nothing.
+Another module could read a marker before any of that, so nothing that leads to one is exported.
 """
 
 from __future__ import annotations
@@ -13,18 +14,20 @@ from collections.abc import Container
 from functools import partial
 from typing import Final, NamedTuple
 
+from ..ir import cfg, spaces, types
 from ..ir import memory_model as model
-from ..ir import spaces, types
 from ..ir.builder import Builder
 from ..ir.layout import alignment_at
 from ..ir.module import Module
 from ..ir.rewrite import prepend, replace_uses, substitute
+from ..ir.types import I32, VOID
 from ..ir.uses import globals_in, reachable
 from ..ir.values import (
     Atomic,
     ConstantAggregate,
     ConstantExpr,
     ConstantInt,
+    Function,
     GlobalValue,
     GlobalVariable,
     Instruction,
@@ -32,7 +35,7 @@ from ..ir.values import (
     Value,
 )
 from ..options import Settings
-from .conditions import initializer_cycles, is_initialized_local
+from .late_addresses import holders_of, is_initialized_local, late_addresses
 
 _MARKER: Final = 0x0BAD_C0D1
 
@@ -45,35 +48,36 @@ class _Patch(NamedTuple):
 
 
 def run(module: Module, settings: Settings) -> None:
-    _make_writable(module, {v for cycle in initializer_cycles(module.variables) for v in cycle})
     entries = [f for f in module.definitions if f.is_kernel or not f.is_local]
     reached = {function: set(reachable([function])) for function in entries}
     stores = {v: v.initializer for v in module.variables if is_initialized_local(v)}
     for variable in stores:
         variable.initializer, variable.is_constant = Undef(variable.value_type), False
-    cycle_of = {v: cycle for cycle in initializer_cycles(module.variables) for v in cycle}
+    late = late_addresses(module)
+    holders = holders_of(module)
+    for variable in cfg.postorder(late, lambda held: holders.get(held, ())):
+        variable.linkage = "internal"
+    _make_writable(module, late)
     patches: list[_Patch] = []
-    for variable in module.variables:
-        if variable in cycle_of and variable.initializer:
-            cycle = cycle_of[variable]
-            variable.initializer = _cut(module, variable, variable.initializer, 0, cycle, patches)
+    for variable, named in late.items():
+        assert variable.initializer is not None
+        variable.initializer = _cut(module, variable, variable.initializer, 0, named, patches)
+    patcher = _patcher(module, patches) if patches else None
     for function, used in reached.items():
         own = {
-            v: value for v, value in stores.items() if v in used and value and function.is_kernel
+            v: value for v, value in stores.items() if value and v in used and function.is_kernel
         }
-        prepend(module, function, partial(_start, own, [p for p in patches if p.variable in used]))
+        prepend(module, function, partial(_start, own, None if used.isdisjoint(late) else patcher))
 
 
-def _make_writable(module: Module, cyclic: set[GlobalValue]) -> None:
+def _make_writable(module: Module, wanted: Container[GlobalVariable]) -> None:
     moved: dict[Value, Value] = {}
     for variable in module.variables:
-        if variable in cyclic:
+        if variable in wanted:
             variable.is_constant = False
             if types.space_of(variable.type) == spaces.CONSTANT:
-                moved[variable] = ConstantExpr(
-                    Instruction("addrspacecast", variable.type, [variable])
-                )
-                variable.type = types.pointer(spaces.GLOBAL)
+                cast = Instruction("addrspacecast", variable.type, [variable])
+                moved[variable], variable.type = ConstantExpr(cast), types.pointer(spaces.GLOBAL)
     for function in module.definitions if moved else ():
         replace_uses(function, moved)
     for variable in module.variables if moved else ():
@@ -85,17 +89,17 @@ def _cut(
     variable: GlobalVariable,
     value: Value,
     offset: int,
-    cycle: Container[GlobalValue],
+    late: Container[GlobalValue],
     patches: list[_Patch],
 ) -> Value:
-    """`value`, which lies at `offset`, with a marker for each part that names the cycle."""
+    """`value`, which lies at `offset`, with a marker for each part that names one of `late`."""
     if isinstance(value, ConstantAggregate):
         members = [
-            _cut(module, variable, v, offset + module.layout.offset(value.type, n), cycle, patches)
+            _cut(module, variable, v, offset + module.layout.offset(value.type, n), late, patches)
             for n, v in enumerate(value.operands)
         ]
         return ConstantAggregate(value.type, members)
-    if not any(named in cycle for named in globals_in(value)):
+    if not any(named in late for named in globals_in(value)):
         return value
     marker: Value = ConstantInt(types.integer(module.layout.bit_size(value.type)), _MARKER)
     if isinstance(value.type, types.PointerType):
@@ -104,14 +108,37 @@ def _cut(
     return marker
 
 
-def _start(stores: dict[GlobalVariable, Value], patches: list[_Patch], b: Builder) -> None:
-    for variable, offset, marker, value in patches:
-        type = types.struct([value.type, types.I1])
-        swap = b.emit("cmpxchg", type, b.offset(variable, offset), marker, value)
-        swap.align = alignment_at(variable.align or b.layout.align(variable.value_type), offset)
-        swap.atomic = Atomic("acq_rel", "device", "acquire")
+def _patcher(module: Module, patches: list[_Patch]) -> Function:
+    done = module.add(GlobalVariable("addresses.filled", I32, spaces.GLOBAL))
+    done.initializer = ConstantInt(I32, 0)
+    b = Builder(module, module.add(Function("addresses.fill", VOID, [], "internal")))
+    memory = model.MEMORY_OF_SPACE[spaces.GLOBAL]
+    flag = b.builtin("AtomicLoad", I32, done, model.DEVICE, memory | model.ORDERINGS["acquire"])
+    with b.when(b.icmp("eq", flag, 0)):
+        for patch in patches:
+            _swap(b, patch)
+        b.builtin("AtomicStore", VOID, done, model.DEVICE, memory | model.ORDERINGS["release"], 1)
+    b.ret()
+    cfg.order_blocks(b.function)
+    return b.function
+
+
+def _swap(b: Builder, patch: _Patch) -> None:
+    variable, offset, marker, value = patch
+    place = b.offset(variable, offset)
+    align = alignment_at(variable.align or b.layout.align(variable.value_type), offset)
+    if align < b.layout.store_size(value.type):  # in a packed struct, where no atomic can reach
+        b.store(value, place, align)
+    else:
+        swap = b.emit("cmpxchg", types.struct([value.type, types.I1]), place, marker, value)
+        swap.align, swap.atomic = align, Atomic("acq_rel", "device", "acquire")
+
+
+def _start(stores: dict[GlobalVariable, Value], patcher: Function | None, b: Builder) -> None:
+    if patcher:
+        b.call(patcher)
     for variable, value in stores.items():
         b.store(value, variable, variable.align)
     if stores:
         semantics = model.MEMORY_OF_SPACE[spaces.LOCAL] | model.ORDERINGS["seq_cst"]
-        b.builtin("ControlBarrier", types.VOID, model.WORKGROUP, model.WORKGROUP, semantics)
+        b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)
