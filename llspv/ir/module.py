@@ -57,4 +57,8 @@ class Module:
     def builtin(self, name: str) -> Function:
         """The declaration of a builtin. It serves every overload: a call has its own types."""
         found = self._symbols.get(name)
-        return found if isinstance(found, Function) else self.add(Function(name, VOID, []))
+        if isinstance(found, Function) and not found.blocks:
+            return found
+        if found:  # the name is taken, but its mangled form means the same
+            return self.builtin(f"_Z{len(name)}{name}v")
+        return self.add(Function(name, VOID, []))
