@@ -1,0 +1,164 @@
+"""The shape of functions: kernels and their parameters, aliases, edges, allocas and traps."""
+
+import struct
+
+import numpy as np
+import pytest
+
+import llspv
+from tests.support import SPIR64, compile_opencl, disassemble, run, translate
+
+from .kernels import I32, G, mapped, module, results
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_kernel_calls_a_kernel(level):
+    source = """
+        __attribute__((noinline)) kernel void inner(global int *p) { p[0] += 5; }
+        kernel void outer(global int *p) { inner(p); inner(p + 1); }"""
+    spirv = translate(compile_opencl(source, level))
+    cells = np.array([1, 2], np.int32)
+    run(spirv, "outer", [cells], 1)
+    run(spirv, "inner", [cells], 1)
+    assert cells.tolist() == [11, 7]
+
+
+@pytest.mark.parametrize(
+    ("type", "passed", "read", "expected"),
+    [
+        ("i1", np.uint8(1), "zext i1 %p to i32", 1),
+        ("i24", np.uint32(0x55FFFFFE), "sext i24 %p to i32", -2),
+        ("i128", (7 << 64 | 9).to_bytes(16, "little"), "trunc i128 %p to i32", 9),
+        ("{ i8, i32 }", struct.pack("bi", 1, 42), "extractvalue { i8, i32 } %p, 1", 42),
+        ("[3 x i32]", struct.pack("3i", 4, 5, 6), "extractvalue [3 x i32] %p, 2", 6),
+        ("<6 x i32>", struct.pack("8i", *range(8)), "extractelement <6 x i32> %p, i32 5", 5),
+    ],
+)
+def test_the_host_passes_any_parameter_as_its_bytes(type, passed, read, expected):
+    text = module(f"%r = {read}\n store i32 %r, {G} %out", parameters=f", {type} %p")
+    assert results(text, [0], [0], passed) == [expected]
+
+
+def test_aliases_mean_their_targets_and_are_exported():
+    rest = f"""
+@table = internal addrspace(1) global [2 x i32] [i32 3, i32 4]
+@second = internal alias i32, getelementptr (i32, {G} @table, i64 1)
+@shown = alias [2 x i32], {G} @table
+@double = alias i32 (i32), ptr @twice
+define internal i32 @twice(i32 %x) {{
+  %y = shl i32 %x, 1
+  ret i32 %y
+}}"""
+    body = f"%a = load i32, {G} @second\n %b = call i32 @double(i32 %a)\n store i32 %b, {G} %out"
+    assert results(module(body, rest), [0]) == [8]
+    text = disassemble(translate(module(body, rest)))
+    assert '"double" Export' in text
+    assert '"shown" Export' in text
+
+
+def test_both_arms_of_a_branch_lead_to_one_phi():
+    code = """%c = icmp eq i32 %x, 0
+  br i1 %c, label %join, label %join
+dead:
+  br label %join
+join:
+  %y = phi i32 [ %x, %entry ], [ %x, %entry ], [ 9, %dead ]"""
+    assert mapped(I32, I32, code, [0, 4]) == [0, 4]
+
+
+def test_a_switch_with_more_cases_than_an_instruction_holds():
+    cases = " ".join(f"i32 {n}, label %{'odd' if n % 2 else 'join'}" for n in range(17_000))
+    code = f"""switch i32 %x, label %other [ {cases} ]
+odd:
+  br label %join
+other:
+  br label %join
+join:
+  %y = phi i32 [ 1, %odd ], [ 2, %other ]{", [ 0, %entry ]" * 8500}"""
+    assert mapped(I32, I32, code, [0, 1, 16_998, 16_999, 17_000]) == [0, 1, 0, 1, 2]
+
+
+LOOP = """br label %loop
+loop:
+  %n = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %previous = phi ptr [ null, %entry ], [ {carried}, %loop ]
+  %slot = alloca i32, i32 3
+  %last = getelementptr i32, ptr %slot, i32 2
+  store i32 %n, ptr %last
+  %y = load i32, ptr %last
+  %next = add i32 %n, 1
+  %again = icmp ult i32 %next, %x
+  br i1 %again, label %loop, label %done
+done:"""
+
+
+def test_an_alloca_in_a_loop_shares_one_slot():
+    assert mapped(I32, I32, LOOP.format(carried="null"), [1, 5]) == [0, 4]
+
+
+def test_an_alloca_whose_address_reaches_the_next_round_is_refused():
+    with pytest.raises(llspv.UnsupportedError, match="alloca in a loop"):
+        mapped(I32, I32, LOOP.format(carried="%last"), [1])
+
+
+CHECK = """
+declare void @llvm.trap()
+define {linkage} i32 @checked(i32 %x) noinline {{
+  %bad = icmp slt i32 %x, 0
+  br i1 %bad, label %fail, label %fine
+fail:
+  call void @llvm.trap()
+  unreachable
+fine:
+  ret i32 %x
+}}
+define internal i32 @between(i32 %x) noinline {{
+  %y = call i32 @checked(i32 %x)
+  %z = add i32 %y, 100
+  ret i32 %z
+}}"""
+
+
+@pytest.mark.parametrize("linkage", ["internal", ""])
+def test_a_trap_in_a_callee_ends_the_work_item(linkage):
+    code = "%y = call i32 @between(i32 %x)"
+    assert mapped(I32, I32, code, [1, -1, 2], CHECK.format(linkage=linkage)) == [101, 0, 102]
+
+
+@pytest.mark.parametrize("barrier_first", [True, False])
+def test_a_work_item_leaves_only_if_no_barrier_follows(barrier_first):
+    barrier = "call spir_func void @_Z7barrierj(i32 1)"
+    check = "%bad = icmp eq i64 %id, 9\n br i1 %bad, label %fail, label %fine"
+    fail = "fail:\n call void @llvm.trap()\n unreachable\nfine:"
+    lines = [barrier, check, fail] if barrier_first else [check, fail, barrier]
+    rest = "declare void @llvm.trap()\ndeclare spir_func void @_Z7barrierj(i32)"
+    text = disassemble(translate(module("\n".join(lines), rest)))
+    assert text.count("OpReturn") == (2 if barrier_first else 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("define void @f(x86_fp80 %x) {\n ret void\n}", "x86_fp80"),
+        ("define void @f(ptr %p) {\n %x = load fp128, ptr %p\n ret void\n}", "fp128"),
+        ("define void @f(<vscale x 2 x i32> %x) {\n ret void\n}", "vscale"),
+        ('define void @f() {\n call void asm "nop", ""()\n ret void\n}', "inline assembly"),
+        ("define void @f(ptr %p) {\n indirectbr ptr %p, [label %a]\na:\n ret void\n}", "indirect"),
+        ("define void @f(i32 %n) {\n %p = alloca i8, i32 %n\n ret void\n}", "alloca"),
+        (
+            "define void @f(ptr %p) {\n %x = atomicrmw add ptr %p, i128 1 seq_cst\n ret void\n}",
+            "64",
+        ),
+        ("define void @f(i9000 %x) {\n ret void\n}", "limit"),
+        (
+            "declare void @g()\ndeclare i32 @p(...)\ndefine void @f() personality ptr @p {\n"
+            " invoke void @g() to label %a unwind label %b\na:\n ret void\nb:\n"
+            " %e = landingpad { ptr, i32 } cleanup\n resume { ptr, i32 } %e\n}",
+            "exceptions",
+        ),
+    ],
+)
+def test_what_has_no_form_is_refused_with_the_place(code, words):
+    with pytest.raises(llspv.UnsupportedError, match=words) as refusal:
+        llspv.to_spirv(f"{SPIR64}\n{code}")
+    assert refusal.value.function == "@f"
