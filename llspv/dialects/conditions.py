@@ -2,16 +2,48 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from ..ir.census import Census
+from ..ir.module import Module
 from ..options import Settings
+
+_HANDLE_CALLS: Final = (
+    "__translate_sampler_initializer", "__enqueue_kernel_", "__read_pipe", "__write_pipe",
+    "__reserve_", "__commit_", "__work_group_", "__sub_group_", "__get_pipe_",
+)  # fmt: skip
+NOT_MANGLED: Final = (*_HANDLE_CALLS, "printf", "__get_kernel_", "__to_")
+"""How the builtins start that clang calls by a plain name."""
+
+_HANDLE_WORDS: Final = (
+    "ocl_image", "ocl_sampler", "ocl_pipe", "ocl_reserveid", "event", "queue", "__spirv_Image",
+    "__spirv_Sample", "Event", "Queue", "Pipe", "ReserveId",
+)  # fmt: skip
+_HANDLE_ARGUMENTS: Final = (
+    "image1d",
+    "image2d",
+    "image3d",
+    "sampler_t",
+    "queue_t",
+    "event_t",
+    "pipe",
+)
+
+
+def has_blocks(module: Module) -> bool:
+    return any("_block_invoke" in function.name for function in module.functions)
 
 
 def opencl(census: Census, settings: Settings) -> bool:
-    return census.declares("_Z", "printf", "__translate_sampler_initializer")
+    return census.declares("_Z", *NOT_MANGLED) or has_blocks(census.module)
 
 
 def opaque_types(census: Census, settings: Settings) -> bool:
-    return False
+    names = " ".join(function.name for function in census.functions)
+    if any(word in names for word in _HANDLE_WORDS + _HANDLE_CALLS):
+        return True
+    metadata = census.module.metadata.text
+    return any(word in metadata for word in _HANDLE_ARGUMENTS)
 
 
 def friendly(census: Census, settings: Settings) -> bool:

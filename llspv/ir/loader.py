@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from ctypes import c_char_p
 from typing import Any, Final
 
@@ -29,6 +29,8 @@ if hasattr(os, "register_at_fork"):  # a child would inherit it locked by a thre
     )
 
 _KERNEL_CALL: Final = re.compile(r'"[^"]*"|(\bcall (?:[a-z]+ )*?)spir_kernel\b')
+# CLK_NULL_EVENT and CLK_NULL_RESERVE_ID, which clang writes as casts that LLVM does not have.
+_NULL_HANDLE: Final = r'bitcast \(i(?:32|64) -1 to target\("spirv\.(?:DeviceEvent|ReserveId)"\)\)'
 
 
 def load(inputs: list[tuple[str | bytes, str]]) -> Module:
@@ -58,6 +60,13 @@ def _parse(data: str | bytes, name: str, context: Any, cleanup: ExitStack) -> An
         with _reported(f"{name} is not bitcode that LLVM {_llvm_major()} reads"), _unverified():
             module = llvm.parse_bitcode(data, context)
     else:
+        if "type opaque" in data and ("opencl." in data or "spirv." in data):
+            from .handles import respell_typed_pointers
+
+            # Code that treats a handle as a pointer is left to `dialects.opaque_types`.
+            with suppress(InvalidIRError):
+                if (respelt := respell_typed_pointers(data)) != data:
+                    return _parse(respelt, name, context, cleanup)
         module = _parse_text(_upgraded(data), name, context)
     cleanup.callback(module.close)
     try:
@@ -73,6 +82,8 @@ def _parse(data: str | bytes, name: str, context: Any, cleanup: ExitStack) -> An
 def _upgraded(text: str) -> str:
     """Respell what clang 15 to 19 write and LLVM 22 rejects."""
     text = text.replace("DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel")
+    if ' to target("spirv.' in text:
+        text = re.sub(_NULL_HANDLE, "zeroinitializer", text)
     if text.count("spir_kernel") > 1 and re.search(r"call (?:[a-z]+ )*?spir_kernel", text):
         text = _KERNEL_CALL.sub(
             lambda found: f"{found[1]}spir_func" if found[1] else found[0], text

@@ -6,12 +6,15 @@ from typing import Final
 
 from ...ir.builder import Builder
 from ...ir.values import Value
-from .rules import Call, RuleTable, taking
+from .prototypes import named_type
+from .rules import Call, RuleTable, typed
 
 
-def _convert(b: Builder, call: Call) -> Value:
-    result, saturated, rounding = call.parts
+def _convert(b: Builder, call: Call) -> Value | None:
+    result, lanes, saturated, rounding = call.parts
     (value,) = call.arguments
+    if call.type is not named_type(result + lanes) or call.type.lanes != value.type.lanes:
+        return None
     source = call.kind(0)
     target = "F" if result in ("half", "float", "double") else "U" if result[0] == "u" else "S"
     if source == target == "F":
@@ -29,5 +32,5 @@ def _convert(b: Builder, call: Call) -> Value:
     return b.retarget(call.instruction, name, value)
 
 
-_TYPE = "(u?char|u?short|u?int|u?long|half|float|double)(?:2|3|4|8|16)?"
-RULES: Final = RuleTable({f"convert_{_TYPE}(_sat)?(_rt[ezpn])?": taking(1, _convert)})
+_TYPE: Final = "(u?char|u?short|u?int|u?long|half|float|double)(2|3|4|8|16)?"
+RULES: Final = RuleTable({f"convert_{_TYPE}(_sat)?(_rt[ezpn])?": typed("G any(T)", _convert)})

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final, NamedTuple
 
 from ...errors import UnsupportedError
-from ...ir import types
+from ...ir import cfg, types
 from ...ir.builder import Builder
 from ...ir.types import FLOAT, I32, TargetType
-from ...ir.values import Value, constant, integer_of
-from .rules import Call, RuleTable, taking
+from ...ir.values import Instruction, Value, constant, integer_of
+from .rules import Call, RuleTable, typed
 
 _LOD, _GRAD, _SAMPLE = 0x2, 0x4, 0x40
 _EXTEND: Final = {"i": 0x1000, "ui": 0x2000}
 _BUFFER: Final = 5
+_READ_ONLY, _WRITE_ONLY = 0, 1
+_ADDRESSING_MODES: Final = 5
 _COORDINATES: Final = {0: 1, 1: 2, 2: 3, _BUFFER: 1}  # by Dim
 _AXES: Final = {"get_image_width": 0, "get_image_height": 1, "get_image_depth": 2}
 # The instruction, and what OpenCL's enumeration adds to SPIR-V's.
@@ -30,17 +33,32 @@ class _Shape(NamedTuple):
     depth: int
     arrayed: int
     multisampled: int
+    access: int | None
+
+    @property
+    def axes(self) -> int:
+        return _COORDINATES.get(self.dim, 2)
+
+    @property
+    def has_levels(self) -> bool:
+        return self.dim != _BUFFER and not self.multisampled
+
+    def is_addressed_by(self, coordinate: Value) -> bool:
+        count = self.axes + self.arrayed
+        return coordinate.type.lanes in {1: (0,), 2: (2,)}.get(count, (count, 4))
 
 
 def _image_type(image: Value) -> TargetType:
     type = image.type
-    if not (isinstance(type, TargetType) and type.name == "spirv.Image" and type.numbers[3:]):
-        raise UnsupportedError(f'an image must have the type target("spirv.Image"), not {type}')
+    assert isinstance(type, TargetType)
+    if len(type.numbers) < 6:
+        raise UnsupportedError(f"the parameters of {type} do not fit OpTypeImage")
     return type
 
 
 def _shape(image: Value) -> _Shape:
-    return _Shape(*_image_type(image).numbers[:4])
+    dim, depth, arrayed, multisampled, _, _, *access = _image_type(image).numbers
+    return _Shape(dim, depth, arrayed, multisampled, access[0] if access else None)
 
 
 def _image_operands(call: Call, mask: int, values: list[Value]) -> list[Value | int]:
@@ -50,15 +68,27 @@ def _image_operands(call: Call, mask: int, values: list[Value]) -> list[Value | 
     return [mask, *values] if mask else []
 
 
-def _read(b: Builder, call: Call) -> Value:
-    image, *rest = call.arguments
-    if not isinstance(rest[0].type, TargetType):
-        coordinate, *more = rest
-        mask = (_SAMPLE if _shape(image).multisampled else _LOD) if more else 0
-        operands = _image_operands(call, mask, more)
-        return b.builtin("ImageRead", call.type, image, coordinate, *operands)
-    sampler, coordinate, *more = rest
-    type = _image_type(image)
+def _read(b: Builder, call: Call) -> Value | None:
+    image, coordinate, *more = call.arguments
+    shape = _shape(image)
+    if not shape.is_addressed_by(coordinate) or shape.access == _WRITE_ONLY:
+        return None
+    if not shape.has_levels and len(more) != shape.multisampled:
+        return None
+    mask = (_SAMPLE if shape.multisampled else _LOD) if more else 0
+    operands = _image_operands(call, mask, more)
+    return b.builtin("ImageRead", call.type, image, coordinate, *operands)
+
+
+def _sample(b: Builder, call: Call) -> Value | None:
+    image, sampler, coordinate, *more = call.arguments
+    type, shape = _image_type(image), _shape(image)
+    if not (shape.is_addressed_by(coordinate) and shape.has_levels) or shape.access == _WRITE_ONLY:
+        return None
+    if more[1:]:  # gradients have a lane for each axis, though OpenCL C pads three to four
+        if not all(slope.type.lanes == (0, 2, 4)[shape.axes - 1] for slope in more):
+            return None
+        more = [b.shuffle(v, v, range(3)) if shape.axes == 3 else v for v in more]
     sampled_type = types.target("spirv.SampledImage", type.parts, type.numbers)
     sampled = b.builtin("SampledImage", sampled_type, image, sampler)
     operands = _image_operands(call, _GRAD if more[1:] else _LOD, more or [constant(FLOAT, 0)])
@@ -67,8 +97,13 @@ def _read(b: Builder, call: Call) -> Value:
     return texel if call.type.lanes else b.extract(texel, 0)  # a depth image has one channel
 
 
-def _write(b: Builder, call: Call) -> Value:
+def _write(b: Builder, call: Call) -> Value | None:
     image, coordinate, *level, texel = call.arguments
+    shape = _shape(image)
+    if not shape.is_addressed_by(coordinate) or shape.access == _READ_ONLY:
+        return None
+    if shape.multisampled or (level and not shape.has_levels):
+        return None
     operands = _image_operands(call, _LOD if level else 0, level)
     return b.builtin("ImageWrite", types.VOID, image, coordinate, texel, *operands)
 
@@ -76,44 +111,90 @@ def _write(b: Builder, call: Call) -> Value:
 def _sizes(b: Builder, image: Value) -> list[Value]:
     """The size along each axis, then the number of layers if there are any."""
     shape = _shape(image)
-    count = _COORDINATES.get(shape.dim, 2) + shape.arrayed
+    count = shape.axes + shape.arrayed
     type = types.vector(I32, count) if count > 1 else I32
-    if shape.dim == _BUFFER or shape.multisampled:
-        sizes = b.builtin("ImageQuerySize", type, image)
-    else:
+    if shape.has_levels:
         sizes = b.builtin("ImageQuerySizeLod", type, image, 0)
+    else:
+        sizes = b.builtin("ImageQuerySize", type, image)
     return b.members(sizes) if count > 1 else [sizes]
 
 
-def _size(b: Builder, call: Call) -> Value:
-    return b.resize(_sizes(b, call.arguments[0])[_AXES.get(call.name, -1)], call.type.bits)
+def _size(b: Builder, call: Call) -> Value | None:
+    shape, axis = _shape(call.arguments[0]), _AXES.get(call.name, -1)
+    if axis >= shape.axes or (axis < 0 and not shape.arrayed):
+        return None
+    return b.resize(_sizes(b, call.arguments[0])[axis], call.type.bits)
 
 
-def _dimensions(b: Builder, call: Call) -> Value:
+def _dimensions(b: Builder, call: Call) -> Value | None:
+    if _shape(call.arguments[0]).axes != min(call.type.lanes, 3):
+        return None
     sizes = [*_sizes(b, call.arguments[0]), constant(I32, 0)]
     return b.assemble(call.type, sizes[: call.type.lanes])
 
 
-def _query(b: Builder, call: Call) -> Value:
+def _query(b: Builder, call: Call) -> Value | None:
     name, first = _QUERIES[call.name]
+    shape = _shape(call.arguments[0])
+    if not {"ImageQueryLevels": shape.has_levels, "ImageQuerySamples": shape.multisampled}.get(
+        name, True
+    ):
+        return None
     return b.add(b.builtin(name, call.type, *call.arguments), first)
 
 
+def _alternatives(value: Value) -> list[Value]:
+    if isinstance(value, Instruction) and value.op in ("phi", "select"):
+        return value.operands[value.op == "select" :]
+    return []
+
+
 def _sampler(b: Builder, call: Call) -> Value:
-    bits = integer_of(call.arguments[0])
-    if bits is None:
-        raise UnsupportedError("a sampler's initializer must be a constant")
-    addressing, normalized, linear = bits >> 1 & 7, bits & 1, bits >> 5 & 1
-    return b.builtin("ConstantSampler", call.type, addressing, normalized, linear)
+    """SPIR-V has only constant samplers, and an optimiser may have merged several into one call."""
+
+    def sampler(bits: int) -> Value:
+        addressing, normalized, linear = bits >> 1 & 7, bits & 1, bits >> 5 & 1
+        if addressing >= _ADDRESSING_MODES:
+            raise UnsupportedError(f"the sampler {bits:#x} has no known addressing mode")
+        return b.builtin("ConstantSampler", call.type, addressing, normalized, linear)
+
+    (flags,) = call.arguments
+    sources = [integer_of(v) for v in cfg.postorder([flags], _alternatives) if not _alternatives(v)]
+    possible = [bits & 0x2F for bits in sources if bits is not None]
+    if None in sources:
+        possible = [mode | linear for mode in range(2 * _ADDRESSING_MODES) for linear in (0, 0x20)]
+    first, *others = dict.fromkeys(possible)
+    chosen = sampler(first)
+    for bits in others:
+        chosen = b.value_when(
+            b.icmp("eq", b.and_(flags, 0x2F), bits), partial(sampler, bits), chosen
+        )
+    return chosen
+
+
+_AT: Final = "int|int2|int3|int4"
+_NEAR: Final = "float|float2|float3|float4"
+_READS: Final = f"texel T(image, {_AT}, int?)"
+_SAMPLES: Final = (
+    f"texel T(image, sampler, {_AT}|{_NEAR}, float?); "
+    f"texel T(image, sampler, {_NEAR}, {_NEAR}, {_NEAR})"
+)
+
+
+def _read_or_sample(b: Builder, call: Call) -> Value | None:
+    return typed(_SAMPLES, _sample)(b, call) or typed(_READS, _read)(b, call)
 
 
 RULES: Final = RuleTable(
     {
-        "read_image(f|h|i|ui)": _read,
-        "write_image(f|h|i|ui)": _write,
-        **dict.fromkeys([*_AXES, "get_image_array_size"], taking(1, _size)),
-        "get_image_dim": taking(1, _dimensions),
-        **dict.fromkeys(_QUERIES, taking(1, _query)),
-        "__translate_sampler_initializer": taking(1, _sampler),
+        "read_image(f|h|i|ui)": _read_or_sample,
+        "write_image(f|h|i|ui)": typed(
+            f"texel void(image, {_AT}, T); texel void(image, {_AT}, int, T)", _write
+        ),
+        **dict.fromkeys([*_AXES, "get_image_array_size"], typed("size(image)", _size)),
+        "get_image_dim": typed("int2|int4(image)", _dimensions),
+        **dict.fromkeys(_QUERIES, typed("int(image)", _query)),
+        "__translate_sampler_initializer": typed("sampler(int)", _sampler),
     }
 )

@@ -4,31 +4,54 @@ from __future__ import annotations
 
 from typing import Final
 
-from ...ir import types
+from ...ir import spaces, types
 from ...ir.builder import Builder
-from ...ir.types import I1, I32, PointerType
+from ...ir.types import I1, I32, PointerType, Type
 from ...ir.values import ConstantInt, Value
-from .rules import Call, RuleTable, taking
+from .rules import Call, Rule, RuleTable, as_size, pointing_to, typed
 
-# By the number of arguments: the functions whose OpenCL.std instruction has the same name.
+# By prototype: the functions whose OpenCL.std instruction has the same name.
 _SAME_NAME: Final = {
-    1: """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc erf
-        exp exp2 exp10 expm1 fabs floor ilogb lgamma log log2 log10 log1p logb nan rint round rsqrt
-        sin sinh sinpi sqrt tan tanh tanpi tgamma trunc degrees radians sign length normalize
-        fast_length fast_normalize clz ctz popcount half_cos half_exp half_exp2 half_exp10 half_log
-        half_log2 half_log10 half_recip half_rsqrt half_sin half_sqrt half_tan native_cos native_exp
-        native_exp2 native_exp10 native_log native_log2 native_log10 native_recip native_rsqrt
-        native_sin native_sqrt native_tan""",
-    2: """atan2 atan2pi copysign fdim fmax fmin fmod fract frexp hypot ldexp lgamma_r maxmag minmag
-        modf nextafter pow pown powr remainder rootn sincos step cross distance fast_distance rotate
-        shuffle half_divide half_powr native_divide native_powr""",
-    3: "fma mad remquo mix smoothstep shuffle2 bitselect select",
+    "F T(T)": """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc
+        erf exp exp2 exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin
+        sinh sinpi sqrt tan tanh tanpi tgamma trunc degrees radians sign half_cos half_exp half_exp2
+        half_exp10 half_log half_log2 half_log10 half_recip half_rsqrt half_sin half_sqrt half_tan
+        native_cos native_exp native_exp2 native_exp10 native_log native_log2 native_log10
+        native_recip native_rsqrt native_sin native_sqrt native_tan""",
+    "F T(T, T)": """atan2 atan2pi copysign fdim fmod hypot maxmag minmag nextafter pow powr
+        remainder half_divide half_powr native_divide native_powr""",
+    "F T(T, T, T)": "fma mad",
+    "F intn(T)": "ilogb",
+    "F T(bits)": "nan",
+    "F T(T, T|scalar)": "fmax fmin",
+    "F T(T, intn)": "pown rootn",
+    "F T(T, intn|int)": "ldexp",
+    "F T(T, T*)": "fract modf sincos",
+    "F T(T, intn*)": "frexp lgamma_r",
+    "F T(T, T, intn*)": "remquo",
+    "F T(T, T, T|scalar)": "mix",
+    "F T(T|scalar, T)": "step",
+    "F T(T|scalar, T|scalar, T)": "smoothstep",
+    "point scalar(T)": "length fast_length",
+    "point scalar(T, T)": "distance fast_distance",
+    "point T(T)": "normalize fast_normalize",
+    "space T(T, T)": "cross",
+    "I T(T)": "clz ctz popcount",
+    "I T(T, T)": "rotate",
+    "G T(T, T, T)": "bitselect",
+    "G T(T, T, bits)": "select",
+    "shuffle T(vector, bits)": "shuffle",
 }
 # Those that have an instruction for each signedness.
 _BY_SIGN: Final = {
-    1: "abs",
-    2: "abs_diff add_sat sub_sat hadd rhadd max min mul_hi mul24 upsample",
-    3: "clamp mad_hi mad_sat mad24",
+    "I T(T)": "abs",
+    "I T(T, T)": "abs_diff add_sat sub_sat hadd rhadd mul_hi",
+    "I T(T, T, T)": "mad_hi mad_sat",
+    "I wide(T, T)": "upsample",
+    "int T(T, T)": "mul24",
+    "int T(T, T, T)": "mad24",
+    "G T(T, T|scalar)": "max min",
+    "G T(T, T|scalar, T|scalar)": "clamp",
 }
 _FOR_FLOATS: Final = {"max": "fmax_common", "min": "fmin_common", "clamp": "fclamp"}
 _COMPARISONS: Final = {
@@ -43,29 +66,32 @@ _CLASSES: Final = {
 _ROUNDING_MODES: Final = {"_rte": 0, "_rtz": 1, "_rtp": 2, "_rtn": 3}
 
 
-def _instruction(b: Builder, call: Call, name: str) -> Value | None:
+def _instruction(b: Builder, call: Call, name: str) -> Value:
     """OpenCL C takes a scalar for a vector in places, such as `fmax(v, 0)`; OpenCL.std does not."""
     arguments = call.arguments
-    if not (call.type.bits and arguments[0].type.bits):
-        return None
     if lanes := call.type.lanes:
         arguments = [a if isinstance(a.type, PointerType) else b.splat(a, lanes) for a in arguments]
     return b.retarget(call.instruction, f"ocl_{name}", *arguments)
 
 
-def _same_name(b: Builder, call: Call) -> Value | None:
+def _same_name(b: Builder, call: Call) -> Value:
     return _instruction(b, call, call.name)
 
 
 def _by_sign(b: Builder, call: Call) -> Value | None:
     kind = call.kind(0)
-    name = _FOR_FLOATS.get(call.name) if kind == "F" else f"{kind.lower()}_{call.name}"
-    return _instruction(b, call, name) if name else None
-
-
-def _dot(b: Builder, call: Call) -> Value | None:
-    if call.kind(0) != "F":
+    others = {parameter.unsigned for parameter in call.signature.parameters[1:]}
+    if others - {kind == "U" or call.name == "upsample"}:
         return None
+    name = _FOR_FLOATS[call.name] if kind == "F" else f"{kind.lower()}_{call.name}"
+    return _instruction(b, call, name)
+
+
+def _shuffle_two(b: Builder, call: Call) -> Value | None:
+    return _same_name(b, call) if call.arguments[0].type is call.arguments[1].type else None
+
+
+def _dot(b: Builder, call: Call) -> Value:
     if call.arguments[0].type.lanes:
         return b.retarget(call.instruction, "Dot", *call.arguments)
     return b.binary("fmul", *call.arguments)
@@ -89,48 +115,73 @@ def _any_or_all(b: Builder, call: Call) -> Value:
     return _truth(b, call, b.builtin(call.name.title(), I1, signs) if signs.type.lanes else signs)
 
 
-def _load(b: Builder, call: Call) -> Value:
+def _moves(call: Call, type: Type) -> bool:
+    """Whether a `vload` or `vstore` moves this type to or from the memory that it is given."""
+    stem, lanes = call.parts[:2]
+    if type.lanes != int(lanes or 0) or (stem and type.scalar not in (types.FLOAT, types.DOUBLE)):
+        return False
+    pointee = call.signature.parameter(len(call.arguments) - 1).pointee
+    return not pointee or pointee.type is (types.HALF if stem else type.scalar)
+
+
+def _load(b: Builder, call: Call) -> Value | None:
     stem, lanes = call.parts
+    if not _moves(call, call.type) or (stem and call.type.scalar is not types.FLOAT):
+        return None
+    operands = as_size(b, call.arguments[0]), call.arguments[1]
     if not lanes:  # vloada_half is vload_half
-        return b.retarget(call.instruction, "ocl_vload_half", *call.arguments)
+        return b.retarget(call.instruction, "ocl_vload_half", *operands)
     count = ConstantInt(I32, int(lanes))
-    return b.retarget(call.instruction, f"ocl_vload{stem}n", *call.arguments, count)
+    return b.retarget(call.instruction, f"ocl_vload{stem}n", *operands, count)
 
 
-def _store(b: Builder, call: Call) -> Value:
+def _store(b: Builder, call: Call) -> Value | None:
     stem, lanes, rounding = call.parts
+    value, offset, pointer = call.arguments
+    if not _moves(call, value.type) or (rounding and not stem):
+        return None
     name = f"ocl_vstore{stem}n" if lanes else "ocl_vstore_half"
+    operands = value, as_size(b, offset), pointer
     if not rounding:
-        return b.retarget(call.instruction, name, *call.arguments)
+        return b.retarget(call.instruction, name, *operands)
     mode = ConstantInt(I32, _ROUNDING_MODES[rounding])
-    return b.retarget(call.instruction, f"{name}_r", *call.arguments, mode)
+    return b.retarget(call.instruction, f"{name}_r", *operands, mode)
 
 
-def _prefetch(b: Builder, call: Call) -> Value:
+def _prefetch(b: Builder, call: Call) -> Value | None:
     """In bytes, so that the pointer's type does not matter."""
     pointee = call.signature.parameter(0).pointee
     pointer, count = call.arguments
-    size = b.layout.size(pointee.type) if pointee and pointee.type else 1
-    return b.builtin("ocl_prefetch", types.VOID, pointer, b.mul(count, size))
+    if types.space_of(pointer.type) != spaces.GLOBAL:
+        return None
+    known = pointee.type if pointee and pointee.type and pointee.type.bits else types.I8
+    size = b.mul(as_size(b, count), b.layout.size(known))
+    return pointing_to(b.builtin("ocl_prefetch", types.VOID, pointer, size), types.I8, 0)
 
 
-def _printf(b: Builder, call: Call) -> Value:
+def _printf(b: Builder, call: Call) -> Value | None:
+    if call.type is not I32 or not any(isinstance(a.type, PointerType) for a in call.arguments[:1]):
+        return None
     return b.retarget(call.instruction, "ocl_printf", *call.arguments)
+
+
+def _rows(table: dict[str, str], rule: Rule) -> dict[str, Rule]:
+    rules = {typed(text, rule): names for text, names in table.items()}
+    return {name: rule for rule, names in rules.items() for name in names.split()}
 
 
 RULES: Final = RuleTable(
     {
-        **{
-            name: taking(n, _same_name) for n, names in _SAME_NAME.items() for name in names.split()
-        },
-        **{name: taking(n, _by_sign) for n, names in _BY_SIGN.items() for name in names.split()},
-        **dict.fromkeys(_COMPARISONS, taking(2, _comparison)),
-        **dict.fromkeys(_CLASSES, taking(1, _classification)),
-        **dict.fromkeys(["any", "all"], taking(1, _any_or_all)),
-        "dot": taking(2, _dot),
-        "prefetch": taking(2, _prefetch),
+        **_rows(_SAME_NAME, _same_name),
+        **_rows(_BY_SIGN, _by_sign),
+        **dict.fromkeys(_COMPARISONS, typed("F truth(T, T)", _comparison)),
+        **dict.fromkeys(_CLASSES, typed("F truth(T)", _classification)),
+        **dict.fromkeys(["any", "all"], typed("I bool(T)", _any_or_all)),
+        "shuffle2": typed("shuffle T(vector, vector, bits)", _shuffle_two),
+        "dot": typed("dot scalar(T, T)", _dot),
+        "prefetch": typed("void(^, size)", _prefetch),
         "printf": _printf,
-        r"vload(a?_half|(?=\d))(|2|3|4|8|16)": taking(2, _load),
-        r"vstore(a?_half|(?=\d))(|2|3|4|8|16)(_rt[ezpn])?": taking(3, _store),
+        r"vload(a?_half|(?=\d))(|2|3|4|8|16)": typed("G T(size, ^)", _load),
+        r"vstore(a?_half|(?=\d))(|2|3|4|8|16)(_rt[ezpn])?": typed("G void(T, size, *)", _store),
     }
 )

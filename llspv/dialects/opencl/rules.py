@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.mangling import Signature
-from ...ir.types import FloatType, Type
-from ...ir.values import Instruction, Value
+from ...ir.types import I1, FloatType, Type
+from ...ir.values import Attributes, Instruction, Value
 from ...options import Settings
+from .prototypes import prototype
 
 
 class Call(NamedTuple):
@@ -38,14 +40,57 @@ class Call(NamedTuple):
             return "F"
         return "U" if self.signature.parameter(index).unsigned else "S"
 
+    def allows(self, extension: str) -> bool:
+        return extension in self.settings.extensions
+
 
 Rule = Callable[[Builder, Call], Value | None]
 """Builds what stands for a call. None leaves it: a user's own overload of a builtin's name."""
 
 
-def taking(count: int, rule: Rule) -> Rule:
-    """`rule`, for calls with just so many arguments."""
-    return lambda builder, call: rule(builder, call) if len(call.arguments) == count else None
+def typed(text: str, rule: Rule) -> Rule:
+    """`rule`, for the calls that fit a prototype, or one of several with `; ` between them."""
+
+    def checked(builder: Builder, call: Call) -> Value | None:
+        given = [argument.type for argument in call.arguments]
+        for each in text.split("; "):
+            if prototype(each).fits(call.type, given, call.signature):
+                return rule(builder, call)
+        return None
+
+    return checked
+
+
+def instruction(name: str, *leading: int) -> Rule:
+    """The rule for a builtin that is one instruction, on some constants and then its arguments."""
+    return lambda builder, call: builder.builtin(name, call.type, *leading, *call.arguments)
+
+
+def predicate(name: str, *leading: int) -> Rule:
+    """Like `instruction`, for one that gives a bool where OpenCL C may give an int."""
+
+    def rule(builder: Builder, call: Call) -> Value:
+        truth = builder.builtin(name, I1, *leading, *call.arguments)
+        return builder.resize(truth, call.type.bits)
+
+    return rule
+
+
+def pointing_to(call: Instruction, pointee: Type, *indices: int) -> Instruction:
+    """State what some of a builtin's operands point to."""
+    attributes = [call.argument_attributes(index) for index in range(len(call.operands))]
+    for index in indices:
+        attributes[index] = Attributes({"byref": ""}, pointee)
+    call.site = call.site._replace(argument_attributes=tuple(attributes))
+    return call
+
+
+def as_size(b: Builder, value: Value) -> Value:
+    return b.resize(value, b.layout.address_type.bits)
+
+
+def as_generic(b: Builder, pointer: Value) -> Value:
+    return b.cast("addrspacecast", pointer, types.pointer(spaces.GENERIC))
 
 
 class RuleTable:

@@ -1,55 +1,77 @@
-"""Barriers, fences and the atomic functions of OpenCL C 1.x."""
+"""Barriers and fences, and OpenCL C's memory flags, orders and scopes."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Final
 
 from ...ir import memory_model as model
 from ...ir.builder import Builder
-from ...ir.types import VOID
-from ...ir.values import Value
-from .rules import Call, RuleTable, taking
+from ...ir.types import I32, VOID
+from ...ir.values import Value, constant
+from .rules import Call, RuleTable, typed
 
+ORDERS: Final = {0: "monotonic", 1: "acquire", 2: "acquire", 3: "release", 4: "acq_rel"}
+"""LLVM's name for each `memory_order`; any other is `seq_cst`."""
+_SCOPES: Final = {0: model.INVOCATION, 1: model.WORKGROUP, 2: model.DEVICE, 4: model.SUBGROUP}
 _FENCES: Final = {"mem_fence": "acq_rel", "read_mem_fence": "acquire", "write_mem_fence": "release"}
-# The instruction, with {} for the signedness, and the number of arguments.
-_ATOMICS: Final = {
-    "add": ("IAdd", 2), "sub": ("ISub", 2), "xchg": ("Exchange", 2), "inc": ("IIncrement", 1),
-    "dec": ("IDecrement", 1), "min": ("{}Min", 2), "max": ("{}Max", 2), "and": ("And", 2),
-    "or": ("Or", 2), "xor": ("Xor", 2), "cmpxchg": ("CompareExchange", 3),
-}  # fmt: skip
+# Who waits, the instruction, and its ordering.
+_BARRIERS: Final = {
+    "barrier": (model.WORKGROUP, "ControlBarrier", "seq_cst"),
+    "work_group_barrier": (model.WORKGROUP, "ControlBarrier", "seq_cst"),
+    "sub_group_barrier": (model.SUBGROUP, "ControlBarrier", "seq_cst"),
+    "intel_work_group_barrier_arrive": (model.WORKGROUP, "ControlBarrierArriveINTEL", "release"),
+    "intel_work_group_barrier_wait": (model.WORKGROUP, "ControlBarrierWaitINTEL", "acquire"),
+}
 
 
-def fenced_memory(b: Builder, flags: Value) -> Value:
+def look_up(b: Builder, key: Value, table: Mapping[int, int], default: Value | int) -> Value:
+    """`table.get(key, default)`, which is a constant if the key is."""
+    found = constant(I32, default) if isinstance(default, int) else default
+    for known, value in table.items():
+        found = b.select(b.icmp("eq", key, known), value, found)
+    return found
+
+
+def memory_scope(b: Builder, scope: Value) -> Value:
+    return look_up(b, scope, _SCOPES, model.CROSS_DEVICE)
+
+
+def semantics(b: Builder, order: Value, memory: int = 0) -> Value:
+    """A `memory_order` as memory semantics, which name `memory` unless they are relaxed."""
+    bits = {number: model.ORDERINGS[name] for number, name in ORDERS.items()}
+    table = {number: ordering and ordering | memory for number, ordering in bits.items()}
+    return look_up(b, order, table, model.ORDERINGS["seq_cst"] | memory)
+
+
+def _fenced_memory(b: Builder, flags: Value) -> Value:
     """CLK_LOCAL_MEM_FENCE (1), _GLOBAL_ (2) and _IMAGE_ (4) as memory semantics."""
     return b.or_(b.shl(b.and_(flags, 3), 8), b.shl(b.and_(flags, 4), 9))
 
 
 def _barrier(b: Builder, call: Call) -> Value:
-    memory = fenced_memory(b, call.arguments[0])
-    semantics = b.select(b.icmp("ne", memory, 0), b.or_(memory, model.ORDERINGS["seq_cst"]), 0)
-    return b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)
+    group, name, ordering = _BARRIERS[call.name]
+    flags, *scope = call.arguments
+    memory = _fenced_memory(b, flags)
+    ordered = b.select(b.icmp("ne", memory, 0), b.or_(memory, model.ORDERINGS[ordering]), 0)
+    return b.builtin(name, VOID, group, memory_scope(b, scope[0]) if scope else group, ordered)
 
 
 def _fence(b: Builder, call: Call) -> Value:
-    semantics = b.or_(fenced_memory(b, call.arguments[0]), model.ORDERINGS[_FENCES[call.name]])
-    return b.builtin("MemoryBarrier", VOID, model.WORKGROUP, semantics)
+    ordered = b.or_(_fenced_memory(b, call.arguments[0]), model.ORDERINGS[_FENCES[call.name]])
+    return b.builtin("MemoryBarrier", VOID, model.WORKGROUP, ordered)
 
 
-def _atomic(b: Builder, call: Call) -> Value | None:
-    name, count = _ATOMICS[call.parts[0]]
-    if len(call.arguments) != count:
-        return None
-    pointer, *values = call.arguments
-    relaxed = [0] * (2 if count == 3 else 1)
-    # SPIR-V takes the new value before the one to compare with.
-    operands: list[Value | int] = [pointer, model.DEVICE, *relaxed, *values[::-1]]
-    return b.builtin(f"Atomic{name.format(call.kind(0))}", call.type, *operands)
+def _work_item_fence(b: Builder, call: Call) -> Value:
+    flags, order, scope = call.arguments
+    ordered = b.or_(_fenced_memory(b, flags), semantics(b, order))
+    return b.builtin("MemoryBarrier", VOID, memory_scope(b, scope), ordered)
 
 
 RULES: Final = RuleTable(
     {
-        "barrier": taking(1, _barrier),
-        **dict.fromkeys(_FENCES, taking(1, _fence)),
-        f"atom(?:ic)?_({'|'.join(_ATOMICS)})": _atomic,
+        **dict.fromkeys(_BARRIERS, typed("void(int, int?)", _barrier)),
+        **dict.fromkeys(_FENCES, typed("void(int)", _fence)),
+        "atomic_work_item_fence": typed("void(int, int, int)", _work_item_fence),
     }
 )

@@ -6,7 +6,7 @@ from typing import Final
 
 from ...ir.builder import Builder
 from ...ir.values import Value, constant, integer_of
-from .rules import Call, RuleTable, taking
+from .rules import Call, RuleTable, typed
 
 # The built-in variable, and what OpenCL answers for a dimension that does not exist.
 _BY_DIMENSION: Final = {
@@ -19,21 +19,31 @@ _BY_DIMENSION: Final = {
     "get_enqueued_local_size": ("EnqueuedWorkgroupSize", 1),
     "get_num_groups": ("NumWorkgroups", 1),
 }
-_WHOLE: Final = {
-    "get_work_dim": "WorkDim",
+_LINEAR: Final = {
     "get_global_linear_id": "GlobalLinearId",
     "get_local_linear_id": "LocalInvocationIndex",
+}
+_COUNTS: Final = {
+    "get_work_dim": "WorkDim",
     "get_sub_group_size": "SubgroupSize",
     "get_max_sub_group_size": "SubgroupMaxSize",
     "get_num_sub_groups": "NumSubgroups",
     "get_enqueued_num_sub_groups": "NumEnqueuedSubgroups",
     "get_sub_group_id": "SubgroupId",
     "get_sub_group_local_id": "SubgroupLocalInvocationId",
-    **{
-        f"get_sub_group_{r.lower()}_mask": f"Subgroup{r}Mask"
-        for r in ("Eq", "Ge", "Gt", "Le", "Lt")
-    },
 }
+_MASKS: Final = {
+    f"get_sub_group_{r.lower()}_mask": f"Subgroup{r}Mask" for r in ("Eq", "Ge", "Gt", "Le", "Lt")
+}
+_WHOLE: Final = _LINEAR | _COUNTS | _MASKS
+
+
+def _size(b: Builder, call: Call, variable: str, *dimension: Value) -> Value:
+    """The variable holds `size_t`, even where a hand-written declaration says otherwise."""
+    if call.type is b.layout.address_type:
+        return b.retarget(call.instruction, f"BuiltIn{variable}", *dimension)
+    size = b.builtin(f"BuiltIn{variable}", b.layout.address_type, *dimension)
+    return b.resize(size, call.type.bits)
 
 
 def _by_dimension(b: Builder, call: Call) -> Value:
@@ -43,9 +53,9 @@ def _by_dimension(b: Builder, call: Call) -> Value:
     if known is not None and known >= 3:
         return constant(call.type, outside)
     if known is not None:
-        return b.retarget(call.instruction, f"BuiltIn{variable}", dimension)
+        return _size(b, call, variable, dimension)
     exists = b.icmp("ult", dimension, 3)
-    value = b.builtin(f"BuiltIn{variable}", call.type, b.select(exists, dimension, 0))
+    value = _size(b, call, variable, b.select(exists, dimension, 0))
     return b.select(exists, value, outside)
 
 
@@ -55,7 +65,9 @@ def _whole(b: Builder, call: Call) -> Value:
 
 RULES: Final = RuleTable(
     {
-        **dict.fromkeys(_BY_DIMENSION, taking(1, _by_dimension)),
-        **dict.fromkeys(_WHOLE, taking(0, _whole)),
+        **dict.fromkeys(_BY_DIMENSION, typed("size(size)", _by_dimension)),
+        **dict.fromkeys(_LINEAR, typed("size()", lambda b, c: _size(b, c, _LINEAR[c.name]))),
+        **dict.fromkeys(_COUNTS, typed("uint()", _whole)),
+        **dict.fromkeys(_MASKS, typed("uint4()", _whole)),
     }
 )

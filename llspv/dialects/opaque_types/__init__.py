@@ -1,0 +1,206 @@
+"""Gives `target("spirv.*")` types to images, samplers, events and other handles in older IR.
+
+There they are plain pointers, or integers for samplers, and only mangled names and a kernel's
+metadata tell what they are. `inference` spreads that to every value that holds one, and this stage
+retypes them. Structs and variables keep their types, since a handle takes the room of a pointer:
+it is loaded and stored through a cast, which is also how it is made from a pointer or into one.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import handles, types
+from ...ir.builder import Builder
+from ...ir.module import Module
+from ...ir.rewrite import rewrite_all
+from ...ir.types import I32, PointerType, TargetType, Type
+from ...ir.values import (
+    NO_ATTRIBUTES,
+    Constant,
+    ConstantExpr,
+    ConstantNull,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Undef,
+    Value,
+    constant_member,
+)
+from ...options import Settings
+from ..addresses import place_of
+from .evidence import RESULT, Claim, claims, may_stand_for
+from .inference import MOVES, Handles, Result, moved
+
+# OpenCL C++ writes these constants as the address of a variable that holds their three literals.
+_CONSTANTS: Final[dict[Type, str]] = {
+    handles.SAMPLER: "ConstantSampler",
+    handles.PIPE_STORAGE: "ConstantPipeStorage",
+}
+
+
+def run(module: Module, settings: Settings) -> None:
+    claimed = {f: found for f in module.functions if (found := claims(module, f))}
+    if claimed:
+        _Retyping(module, claimed).run()
+    rewrite_all(module, _branch_for_select, ("select",))
+
+
+def _branch_for_select(b: Builder, select: Instruction) -> Value | None:
+    """OpSelect does not take handles, though OpPhi does."""
+    if not isinstance(select.type, TargetType):
+        return None
+    condition, if_true, if_false = select.operands
+    return b.value_when(condition, lambda: if_true, if_false)
+
+
+class _Retyping:
+    def __init__(self, module: Module, claimed: dict[Function, dict[int, Claim]]) -> None:
+        self._module, self._claimed = module, claimed
+        self._handles = Handles(module, claimed)
+        self._was: dict[Value, Type] = {}
+        self._successors: dict[Instruction, list[tuple[Instruction, int]]] = {}
+        self._written = {p for i, p in self._handles.places.items() if i.op == "store"}
+
+    def run(self) -> None:
+        for function in self._module.definitions:
+            self._retype_definitions(function)
+        rewrite_all(self._module, self._visit)
+
+    def _retype_definitions(self, function: Function) -> None:
+        found = self._handles
+        if type := found.type_of(Result(function)):
+            function.result, function.result_attributes = type, NO_ATTRIBUTES
+        for argument in function.arguments:
+            if self._retype(argument):
+                argument.attributes = NO_ATTRIBUTES
+        for instruction in function.instructions():
+            place = found.places.get(instruction)
+            slot, type = place and place.root, found.type_of(place)
+            if type and isinstance(slot, Instruction) and not types.is_aggregate(slot.element):
+                slot.element, slot.align = type, self._module.layout.align(type)
+            if self._can_give_handle(instruction) and self._retype(instruction):
+                for index, source in enumerate(instruction.targets):  # only a phi has any
+                    edges = self._successors.setdefault(source.instructions[-1], [])
+                    edges.append((instruction, index))
+
+    def _can_give_handle(self, instruction: Instruction) -> bool:
+        """Any other instruction keeps its type, and its users convert the result."""
+        is_pointer = isinstance(instruction.type, PointerType)
+        if instruction.op == "load":
+            return not instruction.atomic and (is_pointer or instruction in self._handles.places)
+        if callee := instruction.callee:
+            return is_pointer or bool(callee.blocks) or RESULT in self._claimed.get(callee, ())
+        return bool(moved(instruction))
+
+    def _retype(self, value: Value) -> bool:
+        type = self._handles.type_of(value)
+        if not (type and may_stand_for(value.type, type)):
+            return False
+        self._was[value], value.type = value.type, type
+        return True
+
+    def _visit(self, b: Builder, instruction: Instruction) -> Value | None:
+        op, operands = instruction.op, instruction.operands
+        for phi, index in self._successors.get(instruction, ()):
+            phi.operands[index] = self._convert(b, phi.operands[index], phi.type)
+        if op in ("phi", "debug"):
+            return None
+        is_handle = instruction in self._was
+        if op == "load" and is_handle and (known := self._initial_storage(b, instruction)):
+            return known
+        wanted = self._wanted(b.function, instruction)
+        instruction.operands = [
+            self._convert(b, value, wanted.get(index) or self._was.get(value, value.type))
+            for index, value in enumerate(operands)
+        ]
+        if is_handle and op in ("freeze", "bitcast", "addrspacecast"):
+            self._was.setdefault(instruction.operands[0], self._was[instruction])
+            return instruction.operands[0]
+        if instruction.callee and (wanted or is_handle):
+            self._redeclare(instruction, instruction.callee, wanted)
+        return None
+
+    def _wanted(self, function: Function, instruction: Instruction) -> dict[int, Type]:
+        """The operands that must be handles, or may stay so. The others get their old type."""
+        op, operands, callee = instruction.op, instruction.operands, instruction.callee
+        found: dict[int, Type] = {}
+        if instruction in self._was and op in MOVES:
+            found = dict.fromkeys(range(op == "select", len(operands)), instruction.type)
+        elif op == "ret" and operands:
+            found = {0: function.result}
+        elif op == "store" and not instruction.atomic:
+            place = self._handles.places.get(instruction)
+            if type := self._handles.type_of(place):
+                found = {0: type}
+            elif isinstance(self._was.get(operands[0]), PointerType):
+                found = {0: operands[0].type}
+        elif callee and callee.blocks:
+            found = {index: argument.type for index, argument in enumerate(callee.arguments)}
+        elif callee and not callee.name.startswith("llvm."):
+            found = {index: claim.type for index, claim in self._claimed.get(callee, {}).items()}
+            for index, value in enumerate(operands):
+                if type := self._handles.type_of(value):
+                    found[index] = type
+        return {i: type for i, type in found.items() if i >= 0 and isinstance(type, TargetType)}
+
+    def _redeclare(self, call: Instruction, callee: Function, wanted: dict[int, Type]) -> None:
+        kept = enumerate(call.site.argument_attributes)
+        attributes = tuple(NO_ATTRIBUTES if index in wanted else each for index, each in kept)
+        call.site = call.site._replace(argument_attributes=attributes)
+        if callee.blocks:
+            return
+        if call in self._was:
+            callee.result, callee.result_attributes = call.type, NO_ATTRIBUTES
+        for index, argument in enumerate(callee.arguments):
+            if index in wanted:
+                argument.type, argument.attributes = wanted[index], NO_ATTRIBUTES
+
+    def _initial_storage(self, b: Builder, load: Instruction) -> Value | None:
+        """A variable cannot start out holding pipe storage, so its readers take the constant."""
+        place = self._handles.places.get(load)
+        if load.type is not handles.PIPE_STORAGE or not place or place in self._written:
+            return None
+        first = place.root.initializer if isinstance(place.root, GlobalVariable) else None
+        while first and types.is_aggregate(first.type) and types.member_count(first.type) == 1:
+            first = constant_member(first, 0)
+        return self._convert(b, first, load.type) if first and not place.offset else None
+
+    def _convert(self, b: Builder, value: Value, type: Type) -> Value:
+        if value.type is type:
+            return value
+        if isinstance(value, Undef):
+            return Undef(type)
+        if type is handles.SAMPLER and value.type.bits:
+            call = b.emit("call", type, b.resize(_folded(value), 32))
+            call.callee = b.module.builtin("__translate_sampler_initializer")
+            return call
+        if isinstance(value, Constant) and (known := _constant(b, value, type)):
+            return known
+        if not (isinstance(value.type, PointerType) or isinstance(type, PointerType)):
+            raise UnsupportedError(f"a value of the type {value.type} is used as {type}")
+        slot = b.alloca(value.type)
+        b.store(value, slot)
+        return b.load(type, slot)
+
+
+def _folded(value: Value) -> Value:
+    """A sampler at program scope is a constant variable."""
+    if isinstance(value, Instruction) and value.op == "load":
+        (source,) = value.operands
+        if isinstance(source, GlobalVariable) and source.is_constant and source.initializer:
+            return source.initializer if source.value_type is value.type else value
+    return value
+
+
+def _constant(b: Builder, value: Value, type: Type) -> Value | None:
+    root = place_of(value, b.layout).root
+    # CLK_NULL_EVENT and CLK_NULL_RESERVE_ID are all ones.
+    is_made_up = isinstance(root, ConstantExpr) and root.instruction.op == "inttoptr"
+    if isinstance(root, ConstantNull) or (is_made_up and type in handles.NULLABLE):
+        return ConstantNull(type) if type in handles.NULLABLE else Undef(type)
+    fields = root.initializer if isinstance(root, GlobalVariable) else None
+    if fields and fields.type.parts == (I32, I32, I32) and type in _CONSTANTS:
+        return b.builtin(_CONSTANTS[type], type, *b.members(fields))
+    return None

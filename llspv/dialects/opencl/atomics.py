@@ -1,0 +1,163 @@
+"""The atomic functions of OpenCL C 1.x, and C11's.
+
+Orders and scopes may be variables, which LLVM's atomic instructions cannot say, so these rules call
+SPIR-V's directly. Float arithmetic and narrow types depend on what the device has: they become
+LLVM's instructions for `lower.atomics`, with the strongest order and scope for a variable one.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import memory_model as model
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.types import I1, I32, VOID, Type
+from ...ir.values import Atomic, Instruction, Value, constant, integer_of
+from .rules import Call, Rule, RuleTable, typed
+from .synchronization import ORDERS, look_up, memory_scope, semantics
+
+_RELAXED, _CONSUME, _ACQUIRE, _RELEASE, _ACQ_REL, _SEQ_CST = range(6)
+_DEVICE: Final = 2
+_SCOPE_NAMES: Final = {0: "work_item", 1: "work_group", _DEVICE: "device", 4: "sub_group"}
+# What is left of an order for an access that only reads, or only writes.
+_READING: Final = {_RELEASE: _RELAXED, _ACQ_REL: _ACQUIRE}
+_WRITING: Final = {_CONSUME: _RELAXED, _ACQUIRE: _RELAXED, _ACQ_REL: _RELEASE}
+# The instruction, with {} for the signedness.
+_OPERATIONS: Final = {
+    "add": "IAdd", "sub": "ISub", "min": "{}Min", "max": "{}Max", "and": "And", "or": "Or",
+    "xor": "Xor", "xchg": "Exchange", "inc": "IIncrement", "dec": "IDecrement",
+    "cmpxchg": "CompareExchange",
+}  # fmt: skip
+
+
+def _relaxed(b: Builder, call: Call) -> Value:
+    pointer, *values = call.arguments
+    relaxed = [0] * (2 if values[1:] else 1)
+    # SPIR-V takes the new value before the one to compare with.
+    operands: list[Value | int] = [pointer, model.DEVICE, *relaxed, *values[::-1]]
+    name = _OPERATIONS[call.parts[0]].format(call.kind(0))
+    return b.builtin(f"Atomic{name}", call.type, *operands)
+
+
+class _Access:
+    """A C11 call: the object, `values` more arguments, then `orders` orders and a scope, if any."""
+
+    def __init__(self, b: Builder, call: Call, values: int, orders: int = 1) -> None:
+        self.b, self.pointer = b, call.arguments[0]
+        defaults = [constant(I32, _SEQ_CST)] * orders + [constant(I32, _DEVICE)]
+        given = call.arguments[1 + values :]
+        filled = [*given, *defaults[len(given) :]]
+        self.orders, self.scope = filled[:-1], filled[-1]
+
+    def restrict(self, table: dict[int, int], index: int = 0) -> None:
+        self.orders[index] = look_up(self.b, self.orders[index], table, self.orders[index])
+
+    def builtin(self, name: str, type: Type, *values: Value) -> Value:
+        b, space = self.b, types.space_of(self.pointer.type)
+        memory = model.MEMORY_OF_SPACE.get(space, model.SHARED_MEMORY)
+        ordered = [semantics(b, order, memory) for order in self.orders]
+        scope = memory_scope(b, self.scope)
+        return b.builtin(f"Atomic{name}", type, self.pointer, scope, *ordered, *values)
+
+    def instruction(self, op: str, type: Type, cell: Type, *operands: Value) -> Instruction:
+        first, *failure = (_named(order, ORDERS, "seq_cst") for order in self.orders)
+        access = self.b.emit(op, type, *operands)
+        access.atomic = Atomic(first, _named(self.scope, _SCOPE_NAMES, ""), *failure)
+        access.align = cell.bits // 8
+        return access
+
+
+def _named(value: Value, names: dict[int, str], strongest: str) -> str:
+    known = integer_of(value)
+    return strongest if known is None else names.get(known, strongest)
+
+
+def _load(b: Builder, call: Call) -> Value:
+    access = _Access(b, call, 0)
+    access.restrict(_READING)
+    if call.type.bits < 32:
+        return access.instruction("load", call.type, call.type, access.pointer)
+    return access.builtin("Load", call.type)
+
+
+def _store(b: Builder, call: Call) -> Value:
+    access, value = _Access(b, call, 1), call.arguments[1]
+    access.restrict(_WRITING)
+    if value.type.bits < 32:
+        return access.instruction("store", VOID, value.type, value, access.pointer)
+    return access.builtin("Store", VOID, value)
+
+
+def _modify(b: Builder, call: Call) -> Value:
+    access, value = _Access(b, call, 1), call.arguments[1]
+    operation = call.parts[0] if call.parts else "xchg"
+    kind = "F" if call.kind(1) == "F" else call.kind(0)
+    if value.type.bits >= 32 and (kind != "F" or operation == "xchg"):
+        return access.builtin(_OPERATIONS[operation].format(kind), call.type, value)
+    update = access.instruction("atomicrmw", call.type, call.type, access.pointer, value)
+    is_marked = operation in ("min", "max") or (kind == "F" and operation != "xchg")
+    update.predicate = {"F": "f", "U": "u", "S": ""}[kind] * is_marked + operation
+    return update
+
+
+def _compare_exchange(b: Builder, call: Call) -> Value:
+    """It compares bits, and writes to `expected` only if it fails."""
+    access, (_, slot, desired, *_) = _Access(b, call, 2, orders=2), call.arguments
+    access.restrict(_READING, 1)
+    success, failure = access.orders
+    # SPIR-V wants it to order no less when it succeeds than when it fails.
+    acquiring = look_up(b, success, {_RELAXED: _ACQUIRE, _RELEASE: _ACQ_REL}, success)
+    success = b.select(b.icmp("ne", failure, _RELAXED), acquiring, success)
+    access.orders[0] = b.select(b.icmp("uge", failure, _SEQ_CST), failure, success)
+    new = b.bits_of(desired)
+    expected = b.load(new.type, slot)
+    if new.type.bits < 32:
+        pair = types.struct([new.type, I1])
+        both = access.instruction("cmpxchg", pair, new.type, access.pointer, expected, new)
+        seen = b.extract(both, 0)
+    else:
+        seen = access.builtin("CompareExchange", new.type, new, expected)
+    exchanged = b.icmp("eq", seen, expected)
+    with b.when(b.not_(exchanged)):
+        b.store(seen, slot)
+    return b.resize(exchanged, call.type.bits)
+
+
+def _test_and_set(b: Builder, call: Call) -> Value:
+    return b.resize(_Access(b, call, 0).builtin("FlagTestAndSet", I1), call.type.bits)
+
+
+def _clear(b: Builder, call: Call) -> Value:
+    access = _Access(b, call, 0)
+    access.restrict(_WRITING)
+    return access.builtin("FlagClear", VOID)
+
+
+def _init(b: Builder, call: Call) -> Value:
+    return b.store(call.arguments[1], call.arguments[0])
+
+
+def _c11(name: str, text: str, rule: Rule, orders: str = "int") -> dict[str, Rule]:
+    """The rules for a function and for its `_explicit` form."""
+    explicit = f"{text.removesuffix(')')}, {orders}, int?)"
+    return {f"atomic_{name}": typed(text, rule), f"atomic_{name}_explicit": typed(explicit, rule)}
+
+
+RULES: Final = RuleTable(
+    {
+        "atom(?:ic)?_(add|sub|min|max|and|or|xor)": typed("word T(T*, T)", _relaxed),
+        "atom(?:ic)?_(xchg)": typed("word T(T*, T); float(float*, float)", _relaxed),
+        "atom(?:ic)?_(inc|dec)": typed("word T(T*)", _relaxed),
+        "atom(?:ic)?_(cmpxchg)": typed("word T(T*, T, T)", _relaxed),
+        "atomic_init": typed("g void(*, T)", _init),
+        **_c11("load", "g T(*)", _load),
+        **_c11("store", "g void(*, T)", _store),
+        **_c11("exchange", "g T(*, T)", _modify),
+        **_c11("fetch_(add|sub|min|max)", "g T(T*, T)", _modify),
+        **_c11("fetch_(and|or|xor)", "i T(T*, T)", _modify),
+        **_c11("compare_exchange_(strong|weak)", "g bool(*, *, T)", _compare_exchange, "int, int"),
+        **_c11("flag_test_and_set", "bool(int*)", _test_and_set),
+        **_c11("flag_clear", "void(int*)", _clear),
+    }
+)

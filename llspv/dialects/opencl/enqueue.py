@@ -1,0 +1,141 @@
+"""Device-side enqueue: ranges, events, and the calls to which clang passes a block.
+
+A block is two arguments: the kernel that runs it, and its literal, which is a struct of its size,
+its alignment, its function's address and what it captures.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.types import I8, I32, PointerType, Type
+from ...ir.values import Attributes, Function, Value, constant, integer_of, zero
+from ..addresses import place_of, stored_type
+from .rules import (
+    Call,
+    RuleTable,
+    as_generic,
+    as_size,
+    instruction,
+    pointing_to,
+    predicate,
+    typed,
+)
+
+_EVENT: Final = types.target("spirv.DeviceEvent")
+_QUERIES: Final = {
+    "work_group_size": "GetKernelWorkGroupSize",
+    "preferred_work_group_size_multiple": "GetKernelPreferredWorkGroupSizeMultiple",
+    "sub_group_count_for_ndrange": "GetKernelNDrangeSubGroupCount",
+    "max_sub_group_size_for_ndrange": "GetKernelNDrangeMaxSubGroupSize",
+}
+
+
+def _range_type(b: Builder) -> Type:
+    sizes = types.array(b.layout.address_type, 3)
+    plain = types.struct([I32, sizes, sizes, sizes])
+    named = b.module.types.get("%struct.ndrange_t")
+    return named if named and named.parts == plain.parts else plain
+
+
+def _build_range(b: Builder, call: Call) -> Value:
+    result, *given = call.arguments
+    if not call.parts:
+        sizes = [as_size(b, size) for size in given]
+    else:
+        type = types.array(b.layout.address_type, int(call.parts[0]))
+        sizes = [b.load(type, pointer) for pointer in given]
+    # OpenCL C takes the offset first, and SPIR-V takes it last.
+    sizes = [*sizes[1:], sizes[0]] if sizes[2:] else [*sizes, *[zero(sizes[0].type)] * 2][:3]
+    return b.store(b.builtin("BuildNDRange", _range_type(b), *sizes), result)
+
+
+def _block(b: Builder, invoke: Value, literal: Value) -> list[Value]:
+    """The operands Invoke, Param, Param Size and Param Align."""
+    kernel = place_of(invoke, b.layout).root
+    if not (
+        isinstance(kernel, Function)
+        and kernel.result is types.VOID
+        and kernel.arguments
+        and all(isinstance(argument.type, PointerType) for argument in kernel.arguments)
+    ):
+        raise UnsupportedError("a block's kernel must be a known function that takes only pointers")
+    for argument in kernel.arguments:
+        argument.attributes = Attributes({**argument.attributes.arguments, "byref": ""}, I8)
+    root, offset = place_of(literal, b.layout)
+    if offset == 0 and (known := stored_type(root)):
+        type, align = known
+        shape = [constant(I32, n) for n in (b.layout.size(type), align or b.layout.align(type))]
+        return [kernel, as_generic(b, literal), *shape]
+    header = [b.load(I32, b.offset(literal, at)) for at in (0, 4)]
+    return [kernel, as_generic(b, literal), *header]
+
+
+def _enqueue(b: Builder, call: Call) -> Value:
+    queue, flags, extent, *rest = call.arguments
+    no_list = zero(types.pointer(spaces.GENERIC))
+    events: list[Value] = [constant(I32, 0), no_list, no_list]
+    if "events" in call.name:
+        events, rest = [rest[0], as_generic(b, rest[1]), as_generic(b, rest[2])], rest[3:]
+    invoke, literal, *local = rest
+    operands = [queue, flags, b.load(_range_type(b), extent), *events, *_block(b, invoke, literal)]
+    if local:
+        count, size = integer_of(local[0]), b.layout.address_type
+        kernel = operands[6]
+        if not isinstance(kernel, Function) or count != len(kernel.arguments) - 1:
+            raise UnsupportedError("a block needs one size for each of its local pointers")
+        sizes = [b.load(size, b.offset(local[1], index, size)) for index in range(count)]
+        operands += [b.resize(size, 32) for size in sizes]
+    enqueue = b.builtin("EnqueueKernel", call.type, *operands)
+    return pointing_to(pointing_to(enqueue, _EVENT, 4, 5), I8, 7)
+
+
+def _query(b: Builder, call: Call) -> Value:
+    *extent, invoke, literal = call.arguments
+    ranges = [b.load(_range_type(b), pointer) for pointer in extent]
+    query = b.builtin(_QUERIES[call.parts[0]], call.type, *ranges, *_block(b, invoke, literal))
+    return pointing_to(query, I8, len(ranges) + 1)
+
+
+def _marker(b: Builder, call: Call) -> Value:
+    queue, count, *lists = call.arguments
+    pointers = [as_generic(b, pointer) for pointer in lists]
+    return pointing_to(b.builtin("EnqueueMarker", call.type, queue, count, *pointers), _EVENT, 2, 3)
+
+
+def _profile(b: Builder, call: Call) -> Value | None:
+    if types.space_of(call.arguments[2].type) != spaces.GLOBAL:
+        return None
+    return pointing_to(b.builtin("CaptureEventProfilingInfo", call.type, *call.arguments), I8, 2)
+
+
+_EVENTS: Final = "uint, *, *"
+RULES: Final = RuleTable(
+    {
+        "ndrange_1D": typed("void(*, size, size?, size?)", _build_range),
+        "ndrange_([23])D": typed("void(*, ^, ^?, ^?)", _build_range),
+        "__enqueue_kernel_basic": typed("int(queue, int, ^, ^, *)", _enqueue),
+        "__enqueue_kernel_varargs": typed("int(queue, int, ^, ^, *, int, ^)", _enqueue),
+        "__enqueue_kernel_basic_events": typed(f"int(queue, int, ^, {_EVENTS}, ^, *)", _enqueue),
+        "__enqueue_kernel_events_varargs": typed(
+            f"int(queue, int, ^, {_EVENTS}, ^, *, int, ^)", _enqueue
+        ),
+        "__get_kernel_(work_group_size|preferred_work_group_size_multiple)_impl": typed(
+            "uint(^, *)", _query
+        ),
+        "__get_kernel_((?:sub_group_count|max_sub_group_size)_for_ndrange)_impl": typed(
+            "uint(^, ^, *)", _query
+        ),
+        "enqueue_marker": typed(f"int(queue, {_EVENTS})", _marker),
+        "get_default_queue": typed("queue()", instruction("GetDefaultQueue")),
+        "create_user_event": typed("clk_event()", instruction("CreateUserEvent")),
+        "retain_event": typed("void(clk_event)", instruction("RetainEvent")),
+        "release_event": typed("void(clk_event)", instruction("ReleaseEvent")),
+        "is_valid_event": typed("bool(clk_event)", predicate("IsValidEvent")),
+        "set_user_event_status": typed("void(clk_event, int)", instruction("SetUserEventStatus")),
+        "capture_event_profiling_info": typed("void(clk_event, int, *)", _profile),
+    }
+)

@@ -1,0 +1,146 @@
+"""Work-group and sub-group functions, with those of the `cl_khr_subgroup_*` extensions."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.memory_model import SUBGROUP, WORKGROUP
+from ...ir.types import I1, I32
+from ...ir.values import Value, integer_of
+from .rules import Call, Rule, RuleTable, as_size, instruction, predicate, typed
+
+_OPERATIONS: Final = {"reduce": 0, "scan_inclusive": 1, "scan_exclusive": 2}
+_CLUSTERED: Final = 3
+# The instruction's name after "Group", with {} for the kind of number.
+_ARITHMETIC: Final = {
+    "add": "{}Add", "mul": "{}Mul", "min": "{}Min", "max": "{}Max", "and": "BitwiseAnd",
+    "or": "BitwiseOr", "xor": "BitwiseXor", "logical_and": "LogicalAnd", "logical_or": "LogicalOr",
+    "logical_xor": "LogicalXor",
+}  # fmt: skip
+# The core instructions that do the same to the lowest bit, and have the same identity there.
+_ON_BITS: Final = {"logical_and": "UMin", "logical_or": "UMax", "logical_xor": "IAdd"}
+
+
+def _scope(call: Call) -> int:
+    return WORKGROUP if call.name.startswith("work_") else SUBGROUP
+
+
+def _holds(b: Builder, value: Value) -> Value:
+    return b.icmp("ne", value, 0)
+
+
+def _cluster_size(size: Value) -> Value:
+    known = integer_of(size)
+    if not known or known & known - 1:
+        raise UnsupportedError("the size of a cluster must be a constant power of two")
+    return size
+
+
+def _combine(b: Builder, call: Call, pattern: str, operation: int, *more: Value) -> Value | None:
+    name, value, kind = call.parts[-1], call.arguments[0], call.kind(0)
+    stem = _ARITHMETIC[name].format("I" if name in ("add", "mul") and kind != "F" else kind)
+    if kind == "F" and not stem.startswith("F"):
+        return None
+    operand = _holds(b, value) if name in _ON_BITS else value
+    result = b.builtin(pattern.format(stem), operand.type, _scope(call), operation, operand, *more)
+    return b.cast("zext", result, call.type)
+
+
+def _uniform(b: Builder, call: Call) -> Value | None:
+    operation, name = _OPERATIONS[call.parts[0]], call.parts[1]
+    if name in ("add", "min", "max"):
+        return _combine(b, call, "Group{}", operation)
+    has_all = call.allows("SPV_KHR_uniform_group_instructions")
+    if name in _ON_BITS and call.type is I32 and not has_all:
+        bit = b.resize(_holds(b, call.arguments[0]), 32)
+        return b.and_(b.builtin(f"Group{_ON_BITS[name]}", I32, _scope(call), operation, bit), 1)
+    return _combine(b, call, "Group{}KHR", operation)
+
+
+def _non_uniform(b: Builder, call: Call) -> Value | None:
+    return _combine(b, call, "GroupNonUniform{}", _OPERATIONS[call.parts[0]])
+
+
+def _clustered(b: Builder, call: Call) -> Value | None:
+    return _combine(b, call, "GroupNonUniform{}", _CLUSTERED, _cluster_size(call.arguments[1]))
+
+
+def _vote(prefix: str) -> Rule:
+    def rule(b: Builder, call: Call) -> Value:
+        name = prefix + call.parts[0].title()
+        agreed = b.builtin(name, I1, _scope(call), _holds(b, call.arguments[0]))
+        return b.resize(agreed, call.type.bits)
+
+    return typed("bool(bool)", rule)
+
+
+def _work_group_broadcast(b: Builder, call: Call) -> Value:
+    value, *given = call.arguments
+    ids = [as_size(b, id) for id in given]
+    source = b.assemble(types.vector(ids[0].type, len(ids)), ids) if ids[1:] else ids[0]
+    return b.builtin("GroupBroadcast", call.type, WORKGROUP, value, source)
+
+
+def _non_uniform_broadcast(b: Builder, call: Call) -> Value:
+    """Before SPIR-V 1.5, a broadcast's source has to be a constant."""
+    fits = call.settings.max_version >= (1, 5) or integer_of(call.arguments[1]) is not None
+    name = "GroupNonUniformBroadcast" if fits else "GroupNonUniformShuffle"
+    return b.builtin(name, call.type, SUBGROUP, *call.arguments)
+
+
+def _ballot(b: Builder, call: Call) -> Value:
+    return b.builtin("GroupNonUniformBallot", call.type, SUBGROUP, _holds(b, call.arguments[0]))
+
+
+def _rotate(b: Builder, call: Call) -> Value:
+    value, delta, *given = call.arguments
+    cluster = [_cluster_size(size) for size in given]
+    if call.allows("SPV_KHR_subgroup_rotate"):
+        return b.builtin("GroupNonUniformRotateKHR", call.type, SUBGROUP, value, delta, *cluster)
+    last = b.sub(cluster[0] if cluster else b.builtin("BuiltInSubgroupMaxSize", I32), 1)
+    lane = b.builtin("BuiltInSubgroupLocalInvocationId", I32)
+    source = b.or_(b.and_(b.add(lane, delta), last), b.and_(lane, b.not_(last)))
+    return b.builtin("GroupNonUniformShuffle", call.type, SUBGROUP, value, source)
+
+
+def _one(text: str, name: str, *more: int) -> Rule:
+    rule = predicate if "bool(" in text else instruction
+    return typed(text, rule(f"GroupNonUniform{name}", SUBGROUP, *more))
+
+
+_ARITHMETIC_NAME: Final = f"({'|'.join(_ARITHMETIC)})"
+_COLLECTIVE: Final = f"({'|'.join(_OPERATIONS)})_{_ARITHMETIC_NAME}"
+_BROADCAST: Final = typed("G T(T, size)", instruction("GroupBroadcast", SUBGROUP))
+RULES: Final = RuleTable(
+    {
+        "(?:work|sub)_group_(all|any)": _vote("Group"),
+        f"(?:work|sub|intel_sub)_group_{_COLLECTIVE}": typed("G T(T)", _uniform),
+        "work_group_broadcast": typed("G T(T, size, size?, size?)", _work_group_broadcast),
+        "sub_group_broadcast": _BROADCAST,
+        "intel_sub_group_broadcast": _BROADCAST,
+        "sub_group_elect": _one("bool()", "Elect"),
+        "sub_group_non_uniform_(all|any)": _vote("GroupNonUniform"),
+        "sub_group_non_uniform_all_equal": _one("G bool(T)", "AllEqual"),
+        "sub_group_non_uniform_broadcast": typed("G T(T, uint)", _non_uniform_broadcast),
+        "sub_group_broadcast_first": _one("G T(T)", "BroadcastFirst"),
+        "sub_group_ballot": typed("uint4(bool)", _ballot),
+        "sub_group_inverse_ballot": _one("bool(uint4)", "InverseBallot"),
+        "sub_group_ballot_bit_extract": _one("bool(uint4, uint)", "BallotBitExtract"),
+        "sub_group_ballot_bit_count": _one("uint(uint4)", "BallotBitCount", 0),
+        "sub_group_ballot_inclusive_scan": _one("uint(uint4)", "BallotBitCount", 1),
+        "sub_group_ballot_exclusive_scan": _one("uint(uint4)", "BallotBitCount", 2),
+        "sub_group_ballot_find_lsb": _one("uint(uint4)", "BallotFindLSB"),
+        "sub_group_ballot_find_msb": _one("uint(uint4)", "BallotFindMSB"),
+        f"sub_group_non_uniform_{_COLLECTIVE}": typed("G T(T)", _non_uniform),
+        f"sub_group_clustered_reduce_{_ARITHMETIC_NAME}": typed("G T(T, uint)", _clustered),
+        "sub_group_shuffle": _one("G T(T, uint)", "Shuffle"),
+        "sub_group_shuffle_xor": _one("G T(T, uint)", "ShuffleXor"),
+        "sub_group_shuffle_up": _one("G T(T, uint)", "ShuffleUp"),
+        "sub_group_shuffle_down": _one("G T(T, uint)", "ShuffleDown"),
+        "sub_group_rotate": typed("G T(T, int)", _rotate),
+        "sub_group_clustered_rotate": typed("G T(T, int, uint)", _rotate),
+    }
+)

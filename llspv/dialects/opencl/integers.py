@@ -1,0 +1,94 @@
+"""Integer dot products and extended bit operations: one instruction where its extension is allowed.
+
+SPIR-V 1.6 has the dot products too, but common drivers take no module of that version.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import Final
+
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.values import Value, constant
+from .rules import Call, RuleTable, typed
+
+_BITS: Final = "SPV_KHR_bit_instructions"
+_PACKED_4X8: Final = 0
+
+
+def _dot(b: Builder, call: Call) -> Value:
+    left, right, *total = call.arguments
+    kinds = call.parts[0].upper() if call.parts else call.kind(0) + call.kind(1)
+    if kinds == "US":
+        left, right, kinds = right, left, "SU"
+    if call.allows("SPV_KHR_integer_dot_product"):
+        name = f"{kinds.removeprefix(kinds[1])}Dot{'AccSat' * len(total)}"
+        packing = [] if left.type.lanes else [_PACKED_4X8]
+        return b.builtin(name, call.type, left, right, *total, *packing)
+    bits = 64 if total and left.type.bits == 16 else 32  # so that the sum is exact
+    factors = []
+    for value, kind in zip((left, right), kinds, strict=True):
+        lanes = value if value.type.lanes else b.bitcast(value, types.vector(types.I8, 4))
+        factors.append(b.resize(lanes, bits, signed=kind == "S"))
+    product = reduce(b.add, b.members(b.mul(*factors)))
+    if not total:
+        return product
+    sign = kinds[0].lower()
+    if bits == 32:
+        return b.math(f"{sign}_add_sat", product, *total)
+    exact = b.add(product, b.resize(total[0], bits, signed=sign == "s"))
+    limits = (-(2**31), 2**31 - 1) if sign == "s" else (0, 2**32 - 1)
+    return b.resize(b.math(f"{sign}_clamp", exact, *(constant(exact.type, n) for n in limits)), 32)
+
+
+def _in_lanes(b: Builder, amount: Value, like: Value) -> Value:
+    """A shift's amount, brought into range: where it was not, the field is empty."""
+    return b.splat(b.resize(b.and_(amount, like.type.bits - 1), like.type.bits), like.type.lanes)
+
+
+def _unless_empty(b: Builder, count: Value, value: Value, otherwise: Value | int) -> Value:
+    return b.select(b.splat(b.icmp("ne", count, 0), value.type.lanes), value, otherwise)
+
+
+def _insert(b: Builder, call: Call) -> Value:
+    if call.allows(_BITS):
+        return b.builtin("BitFieldInsert", call.type, *call.arguments)
+    base, field, offset, count = call.arguments
+    start = _in_lanes(b, offset, base)
+    mask = b.shl(b.lshr(constant(call.type, -1), _in_lanes(b, b.sub(0, count), base)), start)
+    merged = b.or_(b.and_(base, b.not_(mask)), b.and_(b.shl(field, start), mask))
+    return _unless_empty(b, count, merged, base)
+
+
+def _extract(b: Builder, call: Call) -> Value:
+    signed = call.parts[0] == "signed"
+    if call.allows(_BITS):
+        return b.builtin(f"BitField{'S' if signed else 'U'}Extract", call.type, *call.arguments)
+    base, offset, count = call.arguments
+    at_top = b.shl(base, _in_lanes(b, b.sub(0, b.add(offset, count)), base))
+    field = b.binary("ashr" if signed else "lshr", at_top, _in_lanes(b, b.sub(0, count), base))
+    return _unless_empty(b, count, field, 0)
+
+
+def _reverse(b: Builder, call: Call) -> Value:
+    if call.allows(_BITS):
+        return b.builtin("BitReverse", call.type, *call.arguments)
+    reversed = b.emit("call", call.type, *call.arguments)
+    lanes = f"v{call.type.lanes}" if call.type.lanes else ""
+    reversed.callee = b.module.builtin(f"llvm.bitreverse.{lanes}i{call.type.bits}")
+    return reversed
+
+
+_PACKED: Final = "4x8packed_([su][su])_u?int"
+RULES: Final = RuleTable(
+    {
+        "dot": typed("int(char4, char4); int(short2, short2)", _dot),
+        "dot_acc_sat": typed("int(char4, char4, int); int(short2, short2, int)", _dot),
+        f"dot_{_PACKED}": typed("int(uint, uint)", _dot),
+        f"dot_acc_sat_{_PACKED}": typed("int(uint, uint, int)", _dot),
+        "bitfield_insert": typed("I T(T, T, uint, uint)", _insert),
+        "bitfield_extract_(signed|unsigned)": typed("I T(T, uint, uint)", _extract),
+        "bit_reverse": typed("I T(T)", _reverse),
+    }
+)

@@ -1,0 +1,61 @@
+"""Asynchronous copies, and the questions that a generic pointer answers."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.memory_model import WORKGROUP
+from ...ir.types import I8, VOID
+from ...ir.values import Value, constant
+from .rules import Call, RuleTable, as_generic, as_size, pointing_to, typed
+
+# The address space, and its storage class.
+_SPACES: Final = {
+    "global": (spaces.GLOBAL, 5), "local": (spaces.LOCAL, 4), "private": (spaces.PRIVATE, 7),
+}  # fmt: skip
+
+
+def _copy(b: Builder, call: Call) -> Value | None:
+    target, source, count, *stride, event = call.arguments
+    pointee = call.signature.parameter(0).pointee
+    element = pointee.type if pointee else None
+    ends = {types.space_of(target.type), types.space_of(source.type)}
+    if not element or element.bits < 8 or ends != {spaces.GLOBAL, spaces.LOCAL}:
+        return None
+    if element.lanes == 3:  # OpenCL C copies the padding too
+        element = types.vector(element.scalar, 4)
+    sizes = as_size(b, count), as_size(b, stride[0] if stride else constant(count.type, 1))
+    copy = b.builtin("GroupAsyncCopy", call.type, WORKGROUP, target, source, *sizes, event)
+    return pointing_to(copy, element, 1, 2)
+
+
+def _wait(b: Builder, call: Call) -> Value:
+    wait = b.builtin("GroupWaitEvents", VOID, WORKGROUP, *call.arguments)
+    return pointing_to(wait, types.target("spirv.Event"), 2)
+
+
+def _to_space(b: Builder, call: Call) -> Value | None:
+    space, storage_class = _SPACES[call.parts[0]]
+    if call.type is not types.pointer(space):
+        return None
+    pointer = as_generic(b, call.arguments[0])
+    cast = b.builtin("GenericCastToPtrExplicit", call.type, pointer, storage_class)
+    return pointing_to(cast, I8, 0)
+
+
+def _fence_flags(b: Builder, call: Call) -> Value:
+    memory = b.builtin("GenericPtrMemSemantics", call.type, as_generic(b, call.arguments[0]))
+    return b.and_(b.lshr(memory, 8), 3)
+
+
+RULES: Final = RuleTable(
+    {
+        "async_work_group_copy": typed("event(*, *, size, event)", _copy),
+        "async_work_group_strided_copy": typed("event(*, *, size, size, event)", _copy),
+        "wait_group_events": typed("void(int, *)", _wait),
+        "(?:__)?to_(global|local|private)": typed("*(*)", _to_space),
+        "get_fence": typed("uint(*)", _fence_flags),
+    }
+)
