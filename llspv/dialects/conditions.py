@@ -28,6 +28,7 @@ _HANDLE_ARGUMENTS: Final = (
     "event_t",
     "pipe",
 )
+_FRIENDLY_WORDS: Final = (".annotation", "__spirv_EnqueueKernel", "__spirv_GetKernel")
 
 
 def has_blocks(module: Module) -> bool:
@@ -47,4 +48,7 @@ def opaque_types(census: Census, settings: Settings) -> bool:
 
 
 def friendly(census: Census, settings: Settings) -> bool:
-    return False
+    if any(variable.name.startswith("__spirv_BuiltIn") for variable in census.variables):
+        return True
+    names = " ".join(function.name for function in census.functions if not function.blocks)
+    return any(word in names for word in _FRIENDLY_WORDS)

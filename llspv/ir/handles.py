@@ -35,7 +35,7 @@ _ELEMENTS: Final = {
 }  # fmt: skip
 _POINTER: Final = re.compile(
     r'(?:%(opencl|spirv)\.([\w.]+)|%"(opencl|spirv)\.([\w.]+)")(?:\s*addrspace\s*\(\d+\))?\s*\*'
-    r"(\s+(?:(?:noundef|nocapture|readonly|readnone|writeonly|noalias|nonnull)\s+)*(?:null\b)?)?"
+    r"(?: +(?:noundef|nocapture|readonly|readnone|writeonly|noalias|nonnull)\b)*( +null\b)?"
 )
 
 
@@ -74,9 +74,7 @@ def respell_typed_pointers(text: str) -> str:
         type = (opencl_type if (found[1] or found[3]) == "opencl" else spirv_type)(name)
         if type is None:
             return found[0]
-        tail = found[5] or ""
-        if tail.endswith("null"):
-            return f"{type} {'zeroinitializer' if type in NULLABLE else 'undef'}"
-        return type.text + ("\n" * tail.count("\n") or " ")
+        null = " zeroinitializer" if type in NULLABLE else " undef"
+        return type.text + (null if found[5] else "")
 
     return _POINTER.sub(respelled, text)

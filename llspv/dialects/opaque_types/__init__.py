@@ -15,6 +15,7 @@ from ...ir import handles, types
 from ...ir.builder import Builder
 from ...ir.module import Module
 from ...ir.rewrite import rewrite_all
+from ...ir.roots import place_of
 from ...ir.types import I32, PointerType, TargetType, Type
 from ...ir.values import (
     NO_ATTRIBUTES,
@@ -29,7 +30,6 @@ from ...ir.values import (
     constant_member,
 )
 from ...options import Settings
-from ..addresses import place_of
 from .evidence import RESULT, Claim, claims, may_stand_for
 from .inference import MOVES, Handles, Result, moved
 

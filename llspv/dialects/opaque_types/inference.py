@@ -14,10 +14,10 @@ from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.module import Module
 from ...ir.places import located
+from ...ir.roots import Place, place_of, stored_type
 from ...ir.types import I32, I64, PointerType, TargetType
 from ...ir.uses import builtin_name
 from ...ir.values import Constant, Function, GlobalVariable, Instruction, Value
-from ..addresses import Place, place_of, stored_type
 from .evidence import RESULT, Claim, may_stand_for
 
 MOVES: Final = ("phi", "select", "freeze", "bitcast", "addrspacecast")

@@ -12,8 +12,8 @@ from typing import Final
 from ...ir import spaces, types
 from ...ir.module import Module
 from ...ir.rewrite import substitute
+from ...ir.roots import place_of
 from ...ir.values import ConstantExpr, Function, Value, nested_constants, zero
-from ..addresses import place_of
 
 _INVOKE: Final = re.compile(r"_block_invoke(?:[_.]\d+)*$")
 

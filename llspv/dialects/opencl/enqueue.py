@@ -11,9 +11,9 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import spaces, types
 from ...ir.builder import Builder
+from ...ir.roots import place_of, stored_type
 from ...ir.types import I8, I32, PointerType, Type
 from ...ir.values import Attributes, Function, Value, constant, integer_of, zero
-from ..addresses import place_of, stored_type
 from .rules import (
     Call,
     RuleTable,

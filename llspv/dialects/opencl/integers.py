@@ -74,10 +74,10 @@ def _extract(b: Builder, call: Call) -> Value:
 def _reverse(b: Builder, call: Call) -> Value:
     if call.allows(_BITS):
         return b.builtin("BitReverse", call.type, *call.arguments)
-    reversed = b.emit("call", call.type, *call.arguments)
+    from ..editing import intrinsic
+
     lanes = f"v{call.type.lanes}" if call.type.lanes else ""
-    reversed.callee = b.module.builtin(f"llvm.bitreverse.{lanes}i{call.type.bits}")
-    return reversed
+    return intrinsic(b, f"bitreverse.{lanes}i{call.type.bits}", call.type, *call.arguments)
 
 
 _PACKED: Final = "4x8packed_([su][su])_u?int"

@@ -80,7 +80,7 @@ def pointing_to(call: Instruction, pointee: Type, *indices: int) -> Instruction:
     """State what some of a builtin's operands point to."""
     attributes = [call.argument_attributes(index) for index in range(len(call.operands))]
     for index in indices:
-        attributes[index] = Attributes({"byref": ""}, pointee)
+        attributes[index] = Attributes({"elementtype": ""}, pointee)
     call.site = call.site._replace(argument_attributes=tuple(attributes))
     return call
 

@@ -1,0 +1,44 @@
+"""Tells which object a pointer points into, through casts and constant offsets."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from . import types
+from .layout import DataLayout
+from .types import Type
+from .values import ConstantExpr, ConstantInt, GlobalVariable, Instruction, Value
+
+
+class Place(NamedTuple):
+    root: Value
+    offset: int
+    """In bytes."""
+
+
+def place_of(pointer: Value, layout: DataLayout) -> Place:
+    offset = 0
+    while True:
+        step = pointer.instruction if isinstance(pointer, ConstantExpr) else pointer
+        if not isinstance(step, Instruction):
+            return Place(pointer, offset)
+        if step.op == "getelementptr":
+            indices = [i.signed for i in step.operands[1:] if isinstance(i, ConstantInt)]
+            if len(indices) < len(step.operands) - 1:
+                return Place(pointer, offset)
+            type: Type = types.array(step.element, 0)
+            for index in indices:
+                offset += layout.offset(type, index)
+                type = types.member_type(type, index)
+        elif step.op not in ("addrspacecast", "bitcast"):
+            return Place(pointer, offset)
+        pointer = step.operands[0]
+
+
+def stored_type(root: Value) -> tuple[Type, int] | None:
+    """The type and the stated alignment of a variable or a stack slot."""
+    if isinstance(root, GlobalVariable):
+        return root.value_type, root.align
+    if isinstance(root, Instruction) and root.op == "alloca" and not root.operands:
+        return root.element, root.align
+    return None
