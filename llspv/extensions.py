@@ -48,6 +48,8 @@ def allowed_extensions(requests: Iterable[str]) -> frozenset[str]:
                 allowed -= {twin for each in names for twin in _spellings(each)}
             else:
                 allowed |= names
+    if "SPV_EXT_shader_atomic_float16_add" in allowed:  # it only widens this one's instruction
+        allowed.add("SPV_EXT_shader_atomic_float_add")
     return frozenset(allowed)
 
 

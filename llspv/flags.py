@@ -53,12 +53,14 @@ _FLAGS: Final[list[tuple[str, str, dict[str, Any], str]]] = [
      "keep kernel_arg_type and kernel_arg_type_qual as strings"),
 ]  # fmt: skip
 
-_ONE_WAY: Final = "llspv translates only from LLVM IR to SPIR-V"
+_FOR_READING: Final = """r spec-const spirv-target-env spirv-builtin-format
+    spirv-gen-kernel-arg-name-md fnvar-spec-enable fnvar-spv-out fnvar-category fnvar-family
+    fnvar-arch fnvar-target fnvar-features fnvar-capabilities"""
+_FOR_ITS_PASSES: Final = """spirv-debug spirv-erase-cl-md spirv-expand-step spirv-lower-const-expr
+    spirv-verify-regularize-passes"""
 _LACKING: Final = {
-    **dict.fromkeys(
-        ["r", "spec-const", "spirv-target-env", "spirv-builtin-format", "spirv-gen-kernel-arg-name-md", "fnvar-spec-enable", "fnvar-spv-out", "fnvar-category", "fnvar-family", "fnvar-arch", "fnvar-target", "fnvar-features", "fnvar-capabilities"],
-        _ONE_WAY,
-    ),
+    **dict.fromkeys(_FOR_READING.split(), "llspv translates only from LLVM IR to SPIR-V"),
+    **dict.fromkeys(_FOR_ITS_PASSES.split(), "it steers that program's own passes; leave it out"),
     "s": "--print-after=all shows the IR as llspv makes it legal",
     "to-text": "--spirv-text takes a SPIR-V binary as its input",
     "to-binary": "llspv does not read the text form",
@@ -67,10 +69,6 @@ _LACKING: Final = {
     "spirv-mem2reg": "run `opt -passes=mem2reg` first, or leave that to the driver",
     "spirv-emit-function-ptr-addr-space": "a function pointer keeps the IR's address space",
     "spirv-allow-extra-diexpressions": "llspv writes only what the debug instruction set defines",
-    **dict.fromkeys(
-        ["spirv-debug", "spirv-erase-cl-md", "spirv-expand-step", "spirv-lower-const-expr", "spirv-verify-regularize-passes"],
-        "it steers llvm-spirv's own passes, so leave it out",
-    ),
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Final, TypedDict, TypeVar
 
 from .extensions import allowed_extensions
@@ -15,6 +16,9 @@ VERSIONS: Final = {f"1.{minor}": (1, minor) for minor in range(7)}
 DEBUG_INFO_SETS: Final = {
     "ocl-100": "OpenCL.DebugInfo.100",
     "nonsemantic-shader-100": "NonSemantic.Shader.DebugInfo.100",
+    # llvm-spirv's other two have no published grammar, so each means the nearest that has one.
+    "legacy": "OpenCL.DebugInfo.100",
+    "nonsemantic-shader-200": "NonSemantic.Shader.DebugInfo.100",
 }
 FP_CONTRACT_MODES: Final = {"on": None, "off": False, "fast": True}
 EXTENDED_SETS: Final = {"OpenCL.std": True, "none": False}
@@ -51,15 +55,16 @@ class Settings:
         text = ".".join(map(str, version)) if isinstance(version, tuple) else version
         self.max_version = _choice("max_version", text, VERSIONS)
         self.preserve_auxdata = bool(options.get("preserve_auxdata"))
-        implied = ["SPV_KHR_non_semantic_info"] * self.preserve_auxdata
+        debug_info_version = options.get("debug_info_version", "ocl-100")
+        self.debug_info_set = _choice("debug_info_version", debug_info_version, DEBUG_INFO_SETS)
+        non_semantic = self.preserve_auxdata or self.debug_info_set.startswith("NonSemantic.")
+        implied = ["SPV_KHR_non_semantic_info"] * non_semantic
         self.extensions = allowed_extensions(implied + _names(options.get("extensions", ())))
         self.limits = Limits(self.max_version, self.extensions, self.target.forbidden_capabilities)
         self.kernels = _entry_names(options.get("kernels", ()))
         """The entry point's name for each LLVM name; empty if the module marks its own kernels."""
         self.imports = frozenset(_names(options.get("imports", ())))
         self.status_parameter = bool(options.get("status_parameter"))
-        debug_info_version = options.get("debug_info_version", "ocl-100")
-        self.debug_info_set = _choice("debug_info_version", debug_info_version, DEBUG_INFO_SETS)
         self.strip_debug = bool(options.get("strip_debug"))
         self.contracts = _choice("fp_contract", options.get("fp_contract", "on"), FP_CONTRACT_MODES)
         """Whether a driver may fuse any product with a sum; None if the IR decides."""
@@ -73,7 +78,12 @@ class Settings:
 
     def permits(self, name: str) -> bool:
         """Whether the target, the version and the extensions allow this capability."""
-        return Requirements(self.limits).permits(capability(name))
+        return _permits(self.limits, name)
+
+
+@lru_cache(maxsize=256)
+def _permits(limits: Limits, name: str) -> bool:
+    return Requirements(limits).permits(capability(name))
 
 
 def _prefixes(value: bool | Iterable[str]) -> tuple[str, ...]:

@@ -51,10 +51,14 @@ class Requirements:
         """Meet `need`, or raise an UnsupportedError that gives `reason` and the way out."""
         if need in self._met:
             return
-        if obstacle := self._obstacle(need, self.limits.max_version):
-            raise UnsupportedError(f"{reason} needs {obstacle}")
+        self.check(need, reason)
         self._meet(need, reason)
         self._met.add(need)
+
+    def check(self, need: Need, reason: str) -> None:
+        """Raise what `require` would, but declare nothing."""
+        if need not in self._met and (obstacle := self._obstacle(need, self.limits.max_version)):
+            raise UnsupportedError(f"{reason} needs {obstacle}")
 
     def assume(self, version: Version, capabilities: list[str], extensions: list[str]) -> None:
         """Start from what a decoded module declares, whether or not that is consistent."""

@@ -1,4 +1,7 @@
-"""Makes every alloca one private object in the entry block.
+"""Makes every alloca one private object in the entry block, where its size allows.
+
+One whose size comes from spec constants stays where it is, and so does any other that needs a real
+stack, if SPV_INTEL_variable_length_array gives one.
 
 An alloca in a loop gives fresh memory each round. One slot serves them all unless an address
 lives on into the next round, which it can do only in memory or through a phi on an edge that leads
@@ -16,18 +19,19 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import rewrite
 from ..ir.uses import builtin_name
-from ..ir.values import Function, Instruction, Value, integer_of
+from ..ir.values import Function, Instruction, Value, constant, integer_of
 from ..options import Settings
+from .legality import MACHINE_WIDTHS
 
 _READERS = frozenset(["load", "icmp", "debug", "ret"])
 
 
 def run(module: Module, settings: Settings) -> None:
     for function in module.definitions:
-        _hoist(module, function)
+        _hoist(module, function, settings.permits("VariableLengthArrayINTEL"))
 
 
-def _hoist(module: Module, function: Function) -> None:
+def _hoist(module: Module, function: Function, has_stack: bool) -> None:
     flow = _Flow(function)
     home = {i: block for block in function.blocks for i in block.instructions if i.op == "alloca"}
     late = [slot for slot, block in home.items() if block is not function.blocks[0]]
@@ -37,20 +41,36 @@ def _hoist(module: Module, function: Function) -> None:
 
     def visit(b: Builder, slot: Instruction) -> Value | None:
         count = integer_of(slot.operands[0]) if slot.operands else 1
-        if count is None:
-            raise UnsupportedError("the size of an alloca must be a constant")
-        if slot in kept:
+        is_specialized = count is None and _depends_on_spec_constant(slot)
+        if count is None and not is_specialized and not has_stack:
+            raise UnsupportedError(
+                "the size of an alloca must be a constant, unless the extension is allowed "
+                "with --spirv-ext=+SPV_INTEL_variable_length_array"
+            )
+        if slot in kept and (is_specialized or not has_stack):
             raise UnsupportedError(
                 "an alloca in a loop may still be in use when it runs again, "
                 "and SPIR-V has one slot for all rounds; move it out of the loop"
             )
         if types.space_of(slot.type) not in (spaces.PRIVATE, spaces.GENERIC):
             raise UnsupportedError("an alloca must be in address space 0 (private) or 4 (generic)")
-        new = b.alloca(types.array(slot.element, count) if slot.operands else slot.element)
+        if count is None or slot in kept:
+            size = slot.operands[0] if slot.operands else constant(types.I32, 1)
+            size = size if size.type.bits in MACHINE_WIDTHS else b.resize(size, 64)
+            new = b.append(slot.copy([size], types.PTR))
+        else:
+            new = b.alloca(types.array(slot.element, count) if slot.operands else slot.element)
         new.name, new.align, new.metadata = slot.name, slot.align, slot.metadata
         return b.cast("addrspacecast", new, slot.type)
 
     rewrite(module, function, visit, ("alloca",))
+
+
+def _depends_on_spec_constant(slot: Instruction) -> bool:
+    def sources(value: Instruction) -> list[Instruction]:
+        return [operand for operand in value.operands if isinstance(operand, Instruction)]
+
+    return any(builtin_name(i.callee) == "SpecConstant" for i in cfg.postorder([slot], sources))
 
 
 class _Flow:

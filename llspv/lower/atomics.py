@@ -1,7 +1,8 @@
 """Turns LLVM's atomic instructions into `__spirv_Atomic*` calls on 32- and 64-bit integers.
 
-What has no instruction becomes a compare-exchange loop. Drivers lack 8- and 16-bit atomics, so
-those work on the aligned 32-bit word around them.
+What has no instruction becomes a compare-exchange loop, as does a call of a float atomic whose
+extension is not allowed. Drivers lack 8- and 16-bit atomics, so those work on the aligned 32-bit
+word around them.
 """
 
 from __future__ import annotations
@@ -16,7 +17,17 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import rewrite_all
 from ..ir.types import I32, VOID, Type
-from ..ir.values import Atomic, ConstantAggregate, Instruction, Undef, Value, constant, zero
+from ..ir.uses import builtin_name
+from ..ir.values import (
+    Atomic,
+    ConstantAggregate,
+    Instruction,
+    Undef,
+    Value,
+    constant,
+    integer_of,
+    zero,
+)
 from ..options import Settings
 from .intrinsics import expand
 
@@ -30,6 +41,10 @@ _INSTRUCTIONS: Final = {
     "xchg": "Exchange", "add": "IAdd", "sub": "ISub", "and": "And", "or": "Or", "xor": "Xor",
     "max": "SMax", "min": "SMin", "umax": "UMax", "umin": "UMin",
 }  # fmt: skip
+_FLOAT_INSTRUCTIONS: Final = {
+    "fadd": "FAddEXT", "fsub": "FAddEXT", "fmin": "FMinEXT", "fmax": "FMaxEXT",
+}  # fmt: skip
+_FLOAT_BUILTINS: Final = {"AtomicFAddEXT": "fadd", "AtomicFMinEXT": "fmin", "AtomicFMaxEXT": "fmax"}
 _INTRINSICS: Final = {
     "max": "smax", "min": "smin", "umax": "umax", "umin": "umin", "fmax": "maxnum",
     "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum", "fmaximumnum": "maximumnum",
@@ -49,6 +64,7 @@ def run(module: Module, settings: Settings) -> None:
 
     def visit(b: Builder, instruction: Instruction) -> Value | None:
         nonlocal narrow
+        instruction = _as_atomicrmw(b, instruction, settings) or instruction
         if instruction.atomic is None:
             return None
         if instruction.op == "fence":
@@ -58,9 +74,38 @@ def run(module: Module, settings: Settings) -> None:
         narrow |= cell.shift is not None
         return _HANDLERS[instruction.op](cell, instruction, settings)
 
-    rewrite_all(module, visit, ("fence", *_HANDLERS))
+    rewrite_all(module, visit, ("fence", "call", *_HANDLERS))
     if narrow:
         _pad_to_words(module)
+
+
+def _has_instruction(name: str, type: Type, settings: Settings) -> bool:
+    """Whether an extension that is allowed has this operation on floats."""
+    if name not in _FLOAT_INSTRUCTIONS or type not in (types.HALF, types.FLOAT, types.DOUBLE):
+        return False
+    kind = "MinMax" if name in ("fmin", "fmax") else "Add"
+    return settings.permits(f"AtomicFloat{type.bits}{kind}EXT")
+
+
+def _as_atomicrmw(b: Builder, call: Instruction, settings: Settings) -> Instruction | None:
+    """What a call of a float atomic means, if its extension is not allowed.
+
+    A scope or an ordering that is not a constant is taken as the strongest.
+    """
+    name = _FLOAT_BUILTINS.get(builtin_name(call.callee))
+    if name is None or len(call.operands) != 4 or _has_instruction(name, call.type, settings):
+        return None
+    pointer, scope, semantics, value = call.operands
+    is_float = isinstance(call.type, types.FloatType) and value.type is call.type
+    if not is_float or not isinstance(pointer.type, types.PointerType):
+        return None
+    bits = integer_of(semantics)
+    orderings = [o for o, bit in model.ORDERINGS.items() if bits is None or bits & bit]
+    scopes = [word for word, number in _SCOPES.items() if number == integer_of(scope)]
+    modify = Instruction("atomicrmw", call.type, [pointer, value])
+    modify.predicate, modify.align = name, b.layout.size(call.type)
+    modify.atomic = Atomic(["monotonic", *orderings][-1], ["", *scopes][-1])
+    return modify
 
 
 def _scope(atomic: Atomic) -> int:
@@ -151,6 +196,13 @@ def _modify(cell: _Cell, instruction: Instruction, settings: Settings) -> Value:
     b, name, operand = cell.b, instruction.predicate, instruction.operands[1]
     if name in _INSTRUCTIONS and not cell.shift and (name == "xchg" or not cell.type.lanes):
         return cell.read(cell.access(_INSTRUCTIONS[name], cell.word, cell.to_bits(operand)))
+    if name in ("and", "or", "xor") and cell.shift:  # the other bytes can be left as they are
+        neutral = constant(I32, -1 if name == "and" else 0)
+        return cell.read(cell.access(_INSTRUCTIONS[name], I32, cell.written(neutral, operand)))
+    if _has_instruction(name, cell.type, settings):
+        operand = b.emit("fneg", cell.type, operand) if name == "fsub" else operand
+        name, semantics = f"Atomic{_FLOAT_INSTRUCTIONS[name]}", cell.semantics(cell.ordering)
+        return b.builtin(name, cell.type, instruction.operands[0], cell.scope, semantics, operand)
     if name in _INTRINSICS:
         return cell.update(lambda old: expand(b, settings, _INTRINSICS[name], old, operand))
     if name in _FORMULAS:

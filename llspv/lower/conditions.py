@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..ir import cfg, spaces, types
+from ..ir import types
 from ..ir.body_reader import OPAQUE
 from ..ir.census import Census
 from ..ir.types import IntType, Type, VectorType
-from ..ir.uses import references
-from ..ir.values import GlobalValue, GlobalVariable, Instruction, Undef, nested_constants
+from ..ir.values import GlobalVariable, Instruction, nested_constants
 from ..options import Settings
 from . import legality
+from .late_addresses import is_initialized_local, late_addresses
 
 TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
+UNSUPPORTED_EXTENSIONS: Final = {
+    "SPV_INTEL_vector_compute": '"VC',
+    "SPV_INTEL_io_pipes": "!io_pipe_id ",
+    "SPV_ALTERA_io_pipes": "!io_pipe_id ",
+}
+"""If one is allowed, an attribute or attachment that starts so asks for what llspv cannot give."""
 _NUMERIC: Final = (
     "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "icmp", "uitofp",
     "sitofp", "fptoui", "fptosi", "ptrtoint", "inttoptr", "switch", "extractelement",
@@ -36,6 +42,8 @@ def refusals(census: Census, settings: Settings) -> bool:
     module = census.module
     if module.assembly or module.layout.big_endian or census.having("call.asm", *OPAQUE):
         return True
+    if not UNSUPPORTED_EXTENSIONS.keys().isdisjoint(settings.extensions):
+        return True
     if any(variable.linkage == "appending" for variable in module.variables):
         return True
     return any(map(is_beyond_reach, census.value_types))
@@ -52,21 +60,8 @@ def aliases(census: Census, settings: Settings) -> bool:
     return bool(census.module.aliases)
 
 
-def initializer_cycles(variables: list[GlobalVariable]) -> list[set[GlobalValue]]:
-    def named(variable: GlobalValue) -> list[GlobalValue]:
-        return [value for value in references(variable) if isinstance(value, GlobalVariable)]
-
-    return cfg.cycles(variables, named)
-
-
-def is_initialized_local(variable: GlobalVariable) -> bool:
-    is_local = types.space_of(variable.type) == spaces.LOCAL
-    return is_local and not isinstance(variable.initializer, Undef | None)
-
-
 def initializers(census: Census, settings: Settings) -> bool:
-    variables = census.variables
-    return any(map(is_initialized_local, variables)) or bool(initializer_cycles(variables))
+    return any(map(is_initialized_local, census.variables)) or bool(late_addresses(census.module))
 
 
 def expressions(census: Census, settings: Settings) -> bool:
@@ -95,6 +90,8 @@ def traps(census: Census, settings: Settings) -> bool:
 
 
 def atomics(census: Census, settings: Settings) -> bool:
+    if any("__spirv_AtomicF" in function.name for function in census.functions):
+        return True
     return any(i.atomic for i in census.having("atomicrmw", "cmpxchg", "fence", "load", "store"))
 
 
@@ -122,6 +119,10 @@ def vectors(census: Census, settings: Settings) -> bool:
 
 
 def bfloat(census: Census, settings: Settings) -> bool:
+    return types.BFLOAT in census.value_types and legality.is_odd_float(types.BFLOAT, settings)
+
+
+def native_bfloat(census: Census, settings: Settings) -> bool:
     return types.BFLOAT in census.value_types
 
 

@@ -23,11 +23,16 @@ def is_odd_integer(type: Type) -> bool:
     return isinstance(type, IntType) and type.bits != 1 and type.bits not in MACHINE_WIDTHS
 
 
+def is_odd_float(type: Type, settings: Settings) -> bool:
+    return type is types.BFLOAT and not settings.permits("BFloat16TypeKHR")
+
+
 def is_odd_vector(type: Type, settings: Settings) -> bool:
     if not type.lanes:
         return False
     scalar = type.scalar
-    odd_lanes = is_odd_integer(scalar) or scalar is types.BFLOAT or isinstance(scalar, PointerType)
+    odd_lanes = is_odd_integer(scalar) or isinstance(scalar, PointerType)
+    odd_lanes |= is_odd_float(scalar, settings)
     return odd_lanes or type.lanes not in settings.target.vector_lengths
 
 
@@ -73,7 +78,7 @@ class NaturalTypes:
 
     def _judge(self, type: Type) -> bool:
         ours, theirs = self._ours, self._theirs
-        if type.bits == 1 or type is types.BFLOAT or is_odd_integer(type):
+        if type.bits == 1 or is_odd_float(type, self._settings) or is_odd_integer(type):
             return False
         if is_odd_vector(type, self._settings):
             return False

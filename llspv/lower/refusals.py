@@ -13,10 +13,10 @@ from ..ir.module import Module
 from ..ir.places import located
 from ..ir.rewrite import REMOVED, rewrite_all
 from ..ir.types import Type, VectorType
-from ..ir.values import Instruction, Value
+from ..ir.values import Function, GlobalValue, Instruction, Value
 from ..options import Settings
 from . import legality
-from .conditions import is_beyond_reach
+from .conditions import UNSUPPORTED_EXTENSIONS, is_beyond_reach
 
 _REASONS: Final = {
     **dict.fromkeys(OPAQUE, "SPIR-V has no exceptions; compile with -fno-exceptions"),
@@ -25,6 +25,7 @@ _REASONS: Final = {
     "call.asm": "inline assembly cannot run on a SPIR-V device",
     "va_arg": "SPIR-V has no variadic functions, other than printf",
 }
+_CALLED_LISTS: Final = ("llvm.global_ctors", "llvm.global_dtors")
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -32,10 +33,17 @@ def run(module: Module, settings: Settings) -> None:
         raise UnsupportedError("the data layout is big-endian, and SPIR-V devices are not")
     if module.assembly.strip():
         raise UnsupportedError("module-level inline assembly cannot run on a SPIR-V device")
+    _check_extensions(module, settings)
     for variable in module.variables:
+        if variable.name in _CALLED_LISTS and settings.permits("FunctionPointersINTEL"):
+            continue
         listed = variable.linkage == "appending" and types.member_count(variable.value_type)
         if listed and variable.section != "llvm.metadata" and not variable.name.endswith(".used"):
-            raise UnsupportedError(f"@{variable.name} is a list for the linker, which SPIR-V lacks")
+            way = " without --spirv-ext=+SPV_INTEL_function_pointers"
+            raise UnsupportedError(
+                f"@{variable.name} is a list for the linker, which SPIR-V lacks"
+                + way * (variable.name in _CALLED_LISTS)
+            )
     rewrite_all(module, _check)
     for function in module.definitions:
         try:
@@ -43,6 +51,20 @@ def run(module: Module, settings: Settings) -> None:
         except UnsupportedError as error:
             raise located(error, module, function) from None
     module.remove({f for f in module.declarations if is_beyond_reach(f.result)})
+
+
+def _check_extensions(module: Module, settings: Settings) -> None:
+    for extension, start in UNSUPPORTED_EXTENSIONS.items():
+        symbols: list[GlobalValue] = [*module.functions, *module.variables]
+        for symbol in symbols if extension in settings.extensions else ():
+            attributes = symbol.attributes.arguments if isinstance(symbol, Function) else {}
+            marks = [name for name in attributes if name.startswith(start)]
+            if marks or start in symbol.metadata:
+                error = UnsupportedError(
+                    f"{marks[0] if marks else start.strip()} belongs to {extension}, which llspv "
+                    f"does not support; --spirv-ext=-{extension} ignores it"
+                )
+                raise located(error, module, symbol)
 
 
 def _check(b: Builder, instruction: Instruction) -> Value | None:

@@ -2,32 +2,71 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from ..ir.module import Module
 from ..ir.places import located
-from ..ir.values import GlobalValue
+from ..ir.uses import globals_in
+from ..ir.values import GlobalValue, GlobalVariable
 from ..libspirv import SPIRVModule
 from ..options import Settings
 from .bodies import translate_body
-from .context import ModuleContext
+from .built_in_variables import declare_unread
+from .context import FunctionContext, ModuleContext
+from .hints import add_newer_math_modes
 from .kernels import add_entry_points
 from .preamble import add_preamble
+
+_RUN_BY_THE_DRIVER: Final = ("llvm.global_ctors", "llvm.global_dtors")
+_HINTING_EXTENSIONS: Final = frozenset(
+    ["SPV_INTEL_memory_access_aliasing", "SPV_INTEL_fp_max_error"]
+)
 
 
 def translate(module: Module, settings: Settings) -> SPIRVModule:
     """Imports, and variables that no other module can see, are translated only if used."""
     context = ModuleContext(module, settings)
     add_preamble(context)
-    exported = [v for v in module.variables if v.initializer and not v.is_local]
-    roots: list[GlobalValue] = [v for v in exported if v.linkage != "appending"]
+    roots: list[GlobalValue] = [v for v in module.variables if _is_exported(v)]
     for value in roots + list(module.definitions):
         try:
             context.constant(value)
         except Exception as fault:
             raise located(fault, module, value) from fault.__cause__
+    declare_unread(context)
     bodies = {function: translate_body(context, function) for function in module.definitions}
+    _add_metadata(context, list(bodies.values()))
     if context.wants_debug_info:
         from .debug_info import add_debug_info
 
         add_debug_info(context, bodies)
     add_entry_points(context, bodies)
+    add_newer_math_modes(context)
     return context.spirv
+
+
+def _is_exported(variable: GlobalVariable) -> bool:
+    if variable.linkage == "appending":
+        return variable.name in _RUN_BY_THE_DRIVER and bool(globals_in(variable.initializer))
+    return variable.initializer is not None and not variable.is_local
+
+
+def _add_metadata(context: ModuleContext, bodies: list[FunctionContext]) -> None:
+    """What only some modules have, or only some options ask for."""
+    module, settings = context.ir, context.settings
+    symbols: list[GlobalValue] = [*module.variables, *module.functions]
+    if any("!spirv." in s.metadata or s.name == "llvm.global.annotations" for s in symbols):
+        from .decorations import decorate_globals
+
+        decorate_globals(context, symbols)
+    if not _HINTING_EXTENSIONS.isdisjoint(settings.extensions):
+        from .extension_hints import add_extension_hints
+
+        add_extension_hints(context, bodies)
+    if settings.preserve_argument_types or settings.preserve_auxdata:
+        from . import auxiliary
+
+        if settings.preserve_argument_types:
+            auxiliary.add_argument_types(context)
+        if settings.preserve_auxdata:
+            auxiliary.add_auxiliary_data(context)

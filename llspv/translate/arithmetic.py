@@ -69,7 +69,7 @@ def _address_space_cast(context: FunctionContext, instruction: Instruction) -> S
         return context.value(ConstantNull(instruction.type))
     value = context.value(pointer)
     pointee = pointee_of(value)
-    for opcode, result in space_casts(pointer.type, instruction.type, context.module.ir.layout):
+    for opcode, result in space_casts(pointer.type, instruction.type, context.types):
         is_pointer = isinstance(result, PointerType)
         type = context.types.pointer(result, pointee) if is_pointer else context.types[result]
         value = context.emit(opcode, type, value)
@@ -82,10 +82,10 @@ def _select(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     arms = context.value_as(if_true, type), context.value_as(if_false, type)
     if condition.type.lanes:
         return context.emit(op.Select, type, context.value(condition), *arms)
-    return _select_whole(context, instruction.type, context.value(condition), *arms)
+    return select_whole(context, instruction.type, context.value(condition), *arms)
 
 
-def _select_whole(
+def select_whole(
     context: FunctionContext, type: types.Type, condition: SPIRVValue, *arms: SPIRVValue
 ) -> SPIRVValue:
     """One condition for a whole value, which before SPIR-V 1.4 must be a scalar."""
@@ -102,7 +102,7 @@ def _select_whole(
                 pair = [
                     context.emit(op.CompositeExtract, context.types[part], a, index) for a in arms
                 ]
-                members.append(_select_whole(context, part, condition, *pair))
+                members.append(select_whole(context, part, condition, *pair))
             return context.emit(op.CompositeConstruct, arms[0].type, *members)
         context.spirv.require(version(1, 4), "a select between aggregates")
     return context.emit(op.Select, arms[0].type, condition, *arms)

@@ -52,9 +52,18 @@ def translate_body(module: ModuleContext, function: ir.Function) -> FunctionCont
                         decorate_flags(module, instruction, result)
                     if not instruction.name.isdigit():
                         module.name(result, instruction.name)
+                if "!spirv." in instruction.metadata:
+                    from .decorations import decorate_result
+
+                    values[instruction] = decorate_result(context, instruction, result, fresh)
         for block in function.blocks:
             for instruction in block.phis():
                 control.complete_phi(context, instruction)
+        instruction = None
+        if module.has_loop_hints:
+            from .loops import add_loop_controls
+
+            add_loop_controls(context)
     except Exception as fault:
         raise located(fault, module.ir, function, instruction) from fault.__cause__
     for type in seen.union(constant.type for constant in context.constants):

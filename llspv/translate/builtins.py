@@ -1,56 +1,52 @@
 """Calls of `__spirv_*`: any instruction, OpenCL.std instruction or built-in variable, by name.
 
 The grammar tells which arguments are ids and which are literals, so an opcode needs no code here.
+`signatures` adds the types, `builtin_rules` what depends on values, and `irregular` has the few
+instructions whose operands are not simply the call's.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
 from ..ir import types
+from ..ir import values as ir
 from ..ir.mangling import Signature, demangle
 from ..ir.types import PointerType, Type
-from ..ir.values import ConstantInt, Instruction
+from ..ir.values import ConstantInt, Instruction, Value
 from ..libspirv import SPIRVInstruction, SPIRVValue, entry_class, grammar, op
 from ..libspirv.entry import Operand
-from .context import FunctionContext, pointee_of
+from ..libspirv.functions import TERMINATORS
+from .built_in_variables import read_built_in
+from .builtin_rules import apply_rules
+from .context import FunctionContext
 from .pointees import is_storable
+from .signatures import Shape, component, is_matrix, row_of
 
 _ROUNDING: Final = {"rte": "RTE", "rtz": "RTZ", "rtp": "RTP", "rtn": "RTN"}
+# Later versions dropped these for instructions that do the same.
+_SUCCESSORS: Final = {
+    "OpAtomicCompareExchangeWeak": "OpAtomicCompareExchange", "OpLessOrGreater": "OpFOrdNotEqual",
+}  # fmt: skip
+_STRUCTURAL: Final = TERMINATORS | {
+    op.Phi, op.LoopMerge, op.SelectionMerge, op.FunctionCall, op.FunctionEnd, op.ExtInst, op.NoLine,
+}  # fmt: skip
+_TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel", "OpTaskSequenceCreate")
+_IRREGULAR: Final = (
+    "OpSpecConstant", "OpDecorate", "AccessChain", "CastTo", "OpPtr", "OpCooperativeMatrixLength",
+    "OpSelect", "OpCompositeConstruct", "OpBitcast",
+)  # fmt: skip
 
 
 class Builtin(NamedTuple):
     translate: Callable[[FunctionContext, Instruction, Builtin], SPIRVValue]
     term: grammar.Term
     signature: Signature
+    row: list[str]
     suffixes: tuple[str, ...] = ()
-    pointee: Callable[[Instruction], Type] | None = None
-    """What the instruction demands that its pointer operands point to."""
-
-
-def _result(call: Instruction) -> Type:
-    return call.type
-
-
-def _first_scalar(call: Instruction) -> Type:
-    return call.operands[0].type.scalar
-
-
-# By the start of the instruction's name; the first match counts.
-_POINTEES: Final[dict[str, Callable[[Instruction], Type]]] = {
-    "OpAtomicStore": lambda call: call.operands[-1].type,
-    "OpAtomicFlag": lambda call: types.I32,
-    "OpAtomic": _result,
-    **dict.fromkeys(["fract", "modf", "sincos"], _result),
-    **dict.fromkeys(["frexp", "lgamma_r", "remquo"], lambda call: call.type.like(types.I32)),
-    "vloadn": lambda call: call.type.scalar,
-    "vstoren": _first_scalar,
-    **dict.fromkeys(["vload", "vstore"], lambda call: types.HALF),
-    **dict.fromkeys(["printf", "OpCopyMemorySized"], lambda call: types.I8),
-}
 
 
 @lru_cache(maxsize=4096)
@@ -59,106 +55,201 @@ def find_builtin(symbol: str) -> Builtin | None:
     signature = demangle(symbol)
     if not signature.name.startswith("__spirv_"):
         return None
-    name = signature.name.removeprefix("__spirv_")
+    name = signature.name.removeprefix("__spirv_").partition(".")[0]  # LLVM numbers a second one
     suffixes: list[str] = []
     if name.startswith("ocl_"):
         table, translate = grammar.extended_instructions("OpenCL.std"), _extended_instruction
-        name = name.removeprefix("ocl_").partition("_R")[0]
+        name = name.removeprefix("ocl_").partition("_R")[0].rstrip("_")
     elif name.startswith("BuiltIn"):
         table, translate = grammar.enumerants("BuiltIn"), _built_in_variable
         name = name.removeprefix("BuiltIn")
     else:
         table, translate = grammar.INSTRUCTIONS, _instruction
         name, *suffixes = f"Op{name}".split("_")
+        name = _SUCCESSORS.get(name, name)
     if table is None or name not in table:
         return None
-    pointee = next((rule for start, rule in _POINTEES.items() if name.startswith(start)), None)
-    return Builtin(translate, table[name], signature, tuple(suffixes), pointee)
+    term = table[name]
+    return Builtin(translate, term, signature, row_of(term.name), tuple(suffixes))
 
 
-def translate_builtin(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
-    result = builtin.translate(context, call, builtin)
-    for suffix in builtin.suffixes:
-        if suffix == "sat":
-            result.decorate("SaturatedConversion")
-        elif suffix in _ROUNDING:
-            result.decorate("FPRoundingMode", grammar.number("FPRoundingMode", _ROUNDING[suffix]))
-    return result
+def _built_in_variable(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    return read_built_in(context, call, builtin.term)
 
 
 def _extended_instruction(
     context: FunctionContext, call: Instruction, builtin: Builtin
 ) -> SPIRVValue:
+    term = builtin.term
+    if term.operands[-1] == "LiteralInteger" and len(call.operands) == 2:
+        call = call.copy([*call.operands, ConstantInt(types.I32, call.type.lanes)])  # vloadn's n
     instructions = context.spirv.add_ext_inst_import("OpenCL.std")
-    operands = _operands(context, call, builtin)
+    operands = operands_of(context, call, builtin)
     type = context.types[call.type]
-    return context.emit(op.ExtInst, type, instructions, builtin.term.number, *operands)
+    return context.emit(op.ExtInst, type, instructions, term.number, *operands)
 
 
 def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
     term = builtin.term
+    if term.has_type and call.type is types.VOID and call.operands:
+        return _through_sret(context, call, builtin)
     if term.has_result == (call.type is types.VOID):
         raise UnsupportedError(f"{term.name} has {'a' if term.has_result else 'no'} result")
-    type = context.types[call.type] if term.has_type else None
-    operands = _operands(context, call, builtin)
-    cls = entry_class(term.number)
-    if cls is SPIRVInstruction:
-        return context.spirv.add_instruction(context.block, term.number, type, *operands)
-    if not term.name.startswith("OpConstant"):
+    if any(part in term.name for part in _IRREGULAR):
+        from .irregular import HANDLERS
+
+        if term.name in HANDLERS:
+            return HANDLERS[term.name](context, call, builtin)
+    is_constant = term.name in ("OpConstantSampler", "OpConstantPipeStorage", "OpConstantNull")
+    is_plain = entry_class(term.number) is SPIRVInstruction and term.has_type == term.has_result
+    if not is_constant and (term.number in _STRUCTURAL or not is_plain):
         raise UnsupportedError(f"{term.name} cannot be written as a call")
-    return context.spirv.intern(SPIRVValue, term.number, operands, type)
+    context.spirv.requirements.check(term.need, term.name)
+    operands = operands_of(context, call, builtin)
+    if is_constant:
+        return context.spirv.intern(SPIRVValue, term.number, operands, context.types[call.type])
+    if term.name[3:] == "Convert" and call.type is call.operands[0].type:
+        return context.value(call.operands[0])  # SPIR-V converts only between widths
+    return finish(context, call, builtin, term.number, operands)
 
 
-def _built_in_variable(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
-    """With an argument, a component of a vector of three; without, the whole variable."""
-    name, spirv = builtin.term.name, context.spirv
-    type = context.types[types.vector(call.type, 3) if call.operands else call.type]
-    variable = context.module.built_ins.get(name)
-    if variable is None:
-        variable = spirv.add_variable(spirv.add_pointer_type("Input", type))
-        context.module.built_ins[name] = variable
-        variable.name = f"__spirv_BuiltIn{name}"
-        variable.decorate("BuiltIn", builtin.term.number)
-        variable.decorate("Constant")
-        variable.set_linkage(variable.name, "Import")  # drivers look for it
-    if pointee_of(variable) is not type:
-        raise UnsupportedError(f"the built-in {name} is read as two different types")
-    context.built_ins[variable] = None
-    value = context.emit(op.Load, type, variable)
-    if not call.operands:
-        return value
-    index, lane = call.operands[0], context.types[call.type]
-    if isinstance(index, ConstantInt) and index.value < 3:
-        return context.emit(op.CompositeExtract, lane, value, index.value)
-    return context.emit(op.VectorExtractDynamic, lane, value, context.value(index))
+def finish(
+    context: FunctionContext,
+    call: Instruction,
+    builtin: Builtin,
+    opcode: int,
+    operands: list[Operand],
+) -> SPIRVValue:
+    """Add the instruction. A bool that is wanted as an integer is 1, or -1 in a vector."""
+    type = call.type.like(types.I1) if builtin.row[0] in ("b", "B") else call.type
+    result = context.spirv.add_instruction(
+        context.block, opcode, None if type is types.VOID else context.types[type], *operands
+    )
+    for suffix in builtin.suffixes if "Convert" in builtin.term.name else ():
+        if suffix == "sat" and not builtin.term.name.startswith("OpSat"):
+            result.decorate("SaturatedConversion")
+        elif suffix in _ROUNDING:
+            result.decorate("FPRoundingMode", grammar.number("FPRoundingMode", _ROUNDING[suffix]))
+    if type is call.type:
+        return result
+    arms = [context.value(ir.constant(call.type, n)) for n in (-1 if type.lanes else 1, 0)]
+    return context.emit(op.Select, context.types[call.type], result, *arms)
 
 
-def _operands(context: FunctionContext, call: Instruction, builtin: Builtin) -> Sequence[Operand]:
-    name = builtin.term.name
-    walk = grammar.OperandWalk(builtin.term.operands)
+def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """C++ returns a struct through a first parameter."""
+    assert call.callee is not None
+    marks = [call.argument_attributes(0), *(a.attributes for a in call.callee.arguments[:1])]
+    type = next((mark.pointee for mark in marks if "sret" in mark.arguments), None)
+    if type is None:
+        raise UnsupportedError(f"{builtin.term.name} has a result")
+    direct = call.copy(call.operands[1:], type)
+    direct.site = call.site._replace(argument_attributes=call.site.argument_attributes[1:])
+    value = _instruction(context, direct, builtin)
+    return context.perform(op.Store, context.pointer_as(call.operands[0], value.type), value)
+
+
+def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -> list[Operand]:
+    """The call's arguments as operands, once they have passed every check."""
+    name, arguments = builtin.term.name, call.operands
+    given = [argument.type for argument in arguments]
+    key = (name, call.type, *given)
+    if key in context.module.plain_builtins:
+        return [context.value(argument) for argument in arguments]
+    kinds = operand_kinds(builtin.term, arguments)
+    shape = Shape(call.type, given, context.module.ir.layout.address_type)
+    shape.check(name, builtin.row)
+    has_rules = apply_rules(context, call, name, kinds)
+    patterns = builtin.row[1:] + ["?"] * len(arguments)
     operands: list[Operand] = []
-    for index, argument in enumerate(call.operands):
-        kind = walk.next_kind()
-        if kind is None:
-            raise UnsupportedError(f"{name} takes {index} operands, not {len(call.operands)}")
+    for index, (argument, kind, pattern) in enumerate(
+        zip(arguments, kinds, patterns, strict=False)
+    ):
         if not kind.startswith("Id"):
-            if not isinstance(argument, ConstantInt):
-                raise UnsupportedError(f"operand {index + 1} of {name} must be a constant integer")
-            walk.select(kind, argument.value)
-            operands.append(argument.value & 0xFFFFFFFF)
-        elif isinstance(argument.type, PointerType) and (pointee := _pointee(call, builtin, index)):
-            operands.append(context.pointer_as(argument, context.types[pointee]))
+            operands.append(literal(argument))
+        elif isinstance(argument, ir.Function) and name.startswith(_TAKE_FUNCTIONS):
+            context.constants.append(argument)
+            operands.append(context.module.function(argument))
+        elif isinstance(argument.type, PointerType):
+            if pattern[0] == "@":
+                pattern, index = patterns[int(pattern[1])], int(pattern[1])
+            operands.append(_pointer(context, argument, _pointee(call, builtin, shape, index)))
+        elif pattern[0] in "bB" and pattern != "ballot" and argument.type.bits > 1:
+            operands.append(_truth(context, argument))
         else:
             operands.append(context.value(argument))
-    if not walk.may_end:
-        raise UnsupportedError(f"{name} takes more than {len(call.operands)} operands")
+    is_plain = all(kind == "IdRef" for kind in kinds) and all(type.bits for type in given)
+    if is_plain and not has_rules and not any(pattern[0] in "bB" for pattern in patterns):
+        context.module.plain_builtins.add(key)
     return operands
 
 
-def _pointee(call: Instruction, builtin: Builtin, index: int) -> Type | None:
+def operand_kinds(term: grammar.Term, arguments: list[Value]) -> list[str]:
+    """What the grammar says of each argument. Literals must be constants that it knows."""
+    walk = grammar.OperandWalk(term.operands)
+    kinds = []
+    for index, argument in enumerate(arguments):
+        kind = walk.next_kind()
+        if kind is None:
+            raise UnsupportedError(f"{term.name} takes {index} operands, not {len(arguments)}")
+        kinds.append(kind)
+        place = f"operand {index + 1} of {term.name}"
+        if kind == "LiteralString":
+            if not isinstance(argument, ir.ConstantBytes):
+                raise UnsupportedError(f"{place} must be a constant array of bytes")
+        elif not kind.startswith("Id"):
+            if not isinstance(argument, ConstantInt):
+                raise UnsupportedError(f"{place} must be a constant integer")
+            table = grammar.enumerants(kind)
+            if table and not table.knows(argument.value):
+                raise UnsupportedError(f"{place} is {argument.value}, which is no {kind}")
+            walk.select(kind, argument.value)
+    if not walk.may_end:
+        raise UnsupportedError(f"{term.name} takes more than {len(arguments)} operands")
+    return kinds
+
+
+def literal(argument: Value) -> int | str:
+    if isinstance(argument, ir.ConstantBytes):
+        return argument.data.partition(b"\0")[0].decode("utf-8", "surrogateescape")
+    assert isinstance(argument, ConstantInt)
+    return argument.value & 0xFFFFFFFF
+
+
+def _truth(context: FunctionContext, number: Value) -> SPIRVValue:
+    type, zero = context.types[number.type.like(types.I1)], ir.zero(number.type)
+    return context.emit(op.INotEqual, type, context.value(number), context.value(zero))
+
+
+def _pointer(context: FunctionContext, pointer: Value, pointee: Type | None) -> SPIRVValue:
+    if pointee is None:
+        return context.value(pointer)
+    return context.pointer_as(pointer, context.types[pointee])
+
+
+def _pointee(call: Instruction, builtin: Builtin, shape: Shape, index: int) -> Type | None:
+    """What the instruction demands that an operand point to, or else what the call says."""
+    patterns = builtin.row[1:]
+    pattern = patterns[index] if index < len(patterns) else "?"
+    if pattern[0] == "*" and pattern != "*?":
+        return shape.exact(pattern[1:])
+    if pattern[0] == "=":
+        return types.I8
+    alike = [n for n, other in enumerate(patterns) if other == "*?"] if pattern == "*?" else [index]
+    for each in alike:
+        if stated := stated_pointee(call, builtin, each):
+            return stated
+    if pattern == "*?":
+        raise UnsupportedError(
+            f"nothing tells what operand {index + 1} of {builtin.term.name} points to; "
+            "mangle the builtin's name with the pointer's type"
+        )
+    matrices = [type for type in (call.type, *shape.operands) if is_matrix(type)]
+    return component(matrices[0]) if matrices else None
+
+
+def stated_pointee(call: Instruction, builtin: Builtin, index: int) -> Type | None:
     if stated := call.argument_attributes(index).pointee:
         return stated
-    if builtin.pointee:
-        return builtin.pointee(call)
     mangled = builtin.signature.parameter(index).pointee
     return mangled.type if mangled and mangled.type and is_storable(mangled.type) else None

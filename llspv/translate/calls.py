@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir.values import Instruction
+from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVValue, op
-from .builtins import find_builtin, translate_builtin
+from .builtins import find_builtin
 from .context import FunctionContext
 
 
@@ -15,7 +15,7 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
     callee = call.callee
     assert callee is not None
     if not callee.blocks and (builtin := find_builtin(callee.name)):
-        return translate_builtin(context, call, builtin)
+        return builtin.translate(context, call, builtin)
     function = context.module.function(callee)
     context.constants.append(callee)
     given = call.operands
@@ -25,6 +25,8 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
             raise UnsupportedError("SPIR-V has no variadic functions, other than printf")
     expected = [argument.type for argument in callee.arguments]
     if call.type is not callee.result or [value.type for value in given] != expected:
+        if context.module.settings.permits("FunctionPointersINTEL"):
+            return _through_pointer(context, call, callee, given)
         raise UnsupportedError("the call's types differ from those of the function that it calls")
     pairs = zip(given, function.parameters, strict=True)
     arguments = [context.value_as(value, parameter.type) for value, parameter in pairs]
@@ -32,7 +34,15 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
 
 
 def _indirect_call(context: FunctionContext, call: Instruction) -> SPIRVValue:
-    raise UnsupportedError("a call through a function pointer has no form in core SPIR-V")
+    return _through_pointer(context, call, call.operands[0], call.operands[1:])
+
+
+def _through_pointer(
+    context: FunctionContext, call: Instruction, pointer: Value, arguments: list[Value]
+) -> SPIRVValue:
+    from .function_pointers import call_through
+
+    return call_through(context, call, pointer, arguments)
 
 
 HANDLERS: Final = {"call": _call, "call.indirect": _indirect_call}

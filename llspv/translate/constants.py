@@ -43,16 +43,19 @@ def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
 
 def constant_as(context: ModuleContext, value: ir.Value, type: SPIRVType) -> SPIRVValue:
     """A constant where SPIR-V demands exactly `type`."""
-    if isinstance(value, ir.Function):
-        raise function_pointer_refusal(value)
-    found = context.constant(value)
+    found = address_of(context, value)
     if found.type is type:
         return found
     return context.spirv.add_spec_constant_op(type, op.Bitcast, found)
 
 
-def function_pointer_refusal(function: ir.Function) -> UnsupportedError:
-    return UnsupportedError(f"the address of the function {spell('@', function.name)} is taken")
+def address_of(context: ModuleContext, value: ir.Value) -> SPIRVValue:
+    """A constant as an operand. That differs only for a function, which is no pointer in SPIR-V."""
+    if not isinstance(value, ir.Function):
+        return context.constant(value)
+    from .function_pointers import function_pointer
+
+    return function_pointer(context, value)
 
 
 def _expression(context: ModuleContext, expression: ir.Instruction) -> SPIRVValue:
@@ -69,7 +72,7 @@ def _expression(context: ModuleContext, expression: ir.Instruction) -> SPIRVValu
         if isinstance(first, ir.ConstantNull):
             return spirv.add_null_constant(map[expression.type])
         value = operands[0]
-        for opcode, result in space_casts(first.type, expression.type, context.ir.layout):
+        for opcode, result in space_casts(first.type, expression.type, map, in_constant=True):
             value = spirv.add_spec_constant_op(map[result], opcode, value)
         return value
     found = BINARY.get(expression.op) or CASTS.get(expression.op)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from typing import Final
+
 from ..ir import values as ir
 from ..ir.module import Module
 from ..ir.types import Type
@@ -21,8 +24,11 @@ from ..libspirv import (
 from ..libspirv.entry import Operand
 from ..libspirv.requirements import capability
 from ..options import Settings
-from .constants import function_pointer_refusal, translate_constant
+from .constants import address_of, translate_constant
+from .pointees import invoked_functions
 from .types import TypeMap
+
+_LOOP_HINT: Final = re.compile(r'"llvm\.loop\.(?!mustprogress|isvectorized|unroll\.runtime)')
 
 
 class ModuleContext:
@@ -30,12 +36,21 @@ class ModuleContext:
         self.ir = module
         self.settings = settings
         self.spirv = SPIRVModule(settings.limits)
-        self.types = TypeMap(self.spirv, settings.target, module.layout)
+        self.types = TypeMap(self.spirv, settings, module)
         self.constants: dict[ir.Value, SPIRVValue] = {}
         """Global variables and functions too."""
         self.built_ins: dict[str, SPIRVValue] = {}
-        has_units = "\n!llvm.dbg.cu = " in module.metadata.text
-        self.wants_debug_info = has_units and not settings.strip_debug
+        self.spec_constants: dict[tuple[int, Type, int], SPIRVValue] = {}
+        """By id, type and default."""
+        self.plain_builtins: set[tuple[object, ...]] = set()
+        """Names and types of checked builtins whose operands are just their arguments."""
+        self.newer_math_modes: list[tuple[SPIRVValue, int]] = []
+        """Fast-math modes of instructions that can have one only from SPIR-V 1.6 on."""
+        text = module.metadata.text
+        has_debug_info = "\n!llvm.dbg.cu = " in text or "!DILocation(" in text
+        self.wants_debug_info = has_debug_info and not settings.strip_debug
+        self.has_loop_hints = bool(_LOOP_HINT.search(text)) if '"llvm.loop.' in text else False
+        self.invoked = invoked_functions(module)
         self._hints: dict[str, int | None] = {}
 
     def constant(self, value: ir.Value) -> SPIRVValue:
@@ -98,9 +113,10 @@ class FunctionContext:
     def value(self, value: ir.Value) -> SPIRVValue:
         found = self.values.get(value)
         if found is None:
-            if isinstance(value, ir.Function):
-                raise function_pointer_refusal(value)
-            found = self.values[value] = self.module.constant(value)
+            module = self.module
+            is_function = isinstance(value, ir.Function)
+            found = address_of(module, value) if is_function else module.constant(value)
+            self.values[value] = found
             self.constants.append(value)
         return found
 

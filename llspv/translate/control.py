@@ -15,7 +15,19 @@ def _branch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     targets = [context.blocks[target] for target in instruction.targets]
     if not instruction.operands:
         return context.perform(op.Branch, *targets)
-    return context.perform(op.BranchConditional, context.value(instruction.operands[0]), *targets)
+    condition = context.value(instruction.operands[0])
+    weights = _weights(context, instruction) if "!prof " in instruction.metadata else ()
+    return context.perform(op.BranchConditional, condition, *targets, *weights)
+
+
+def _weights(context: FunctionContext, branch: Instruction) -> list[int]:
+    """Their sum must be above 0, and fit in a word."""
+    node = context.module.ir.metadata.attached(branch, "prof")
+    items = node.items if node and node[0] == "branch_weights" else []
+    weights = [item.value for item in items if isinstance(item, ConstantInt)]
+    if len(weights) != 2 or not any(weights):
+        return []
+    return [weight >> max(sum(weights).bit_length() - 32, 0) for weight in weights]
 
 
 def _switch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Final
 
 from ..errors import UnsupportedError
 from ..ir import values as ir
 from ..ir.names import spell
+from ..ir.types import PointerType
 from ..libspirv import SPIRVEntry, SPIRVFunction, grammar
 from .pointees import parameter_pointees
 
@@ -26,15 +28,20 @@ _PARAMETER_DECORATIONS: Final = {"align": "Alignment", "dereferenceable": "MaxBy
 
 def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunction:
     spirv, types = context.spirv, context.types
-    if function.name.startswith("llvm."):
-        raise UnsupportedError(f"the intrinsic {spell('@', function.name)} has no SPIR-V form")
+    name = function.name
+    if name.startswith("llvm.") and not name.startswith(context.settings.imported_intrinsics):
+        raise UnsupportedError(
+            f"the intrinsic {spell('@', name)} has no SPIR-V form; "
+            "if the driver knows it, import it with --spirv-allow-unknown-intrinsics"
+        )
+    pointees = [] if function in context.invoked else parameter_pointees(context.ir, function)
     parameters = [
         types.pointer(argument.type, types[pointee]) if pointee else types[argument.type]
-        for argument, pointee in zip(
-            function.arguments, parameter_pointees(context.ir, function), strict=True
-        )
+        for argument, pointee in zip_longest(function.arguments, pointees)
     ]
     control = [_CONTROLS[a] for a in function.attributes.arguments.items() if a in _CONTROLS]
+    if "optnone" in function.attributes.arguments and context.settings.permits("OptNoneEXT"):
+        control.append("OptNoneEXT")
     result = spirv.add_function(
         spirv.add_function_type(types[function.result], parameters), *control
     )
@@ -52,7 +59,29 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
                 context.hint(parameter, _PARAMETER_DECORATIONS[name], int(text))
             elif name in _PARAMETER_ATTRIBUTES and (name != "captures" or text == "none"):
                 _add_attribute(context, parameter, name)
+    if function.is_kernel and "!kernel_arg_" in function.metadata:
+        _describe_arguments(context, function, result)
+    is_indirect = '"referenced-indirectly"' in function.attributes.arguments
+    if is_indirect and context.settings.permits("IndirectReferencesINTEL"):
+        result.decorate("ReferencedIndirectlyINTEL")
     return result
+
+
+def _describe_arguments(context: ModuleContext, kernel: ir.Function, entry: SPIRVFunction) -> None:
+    """What a driver needs to answer clGetKernelArgInfo."""
+    names = context.ir.metadata.attached(kernel, "kernel_arg_name")
+    qualifiers = context.ir.metadata.attached(kernel, "kernel_arg_type_qual")
+    for index, (argument, parameter) in enumerate(
+        zip(kernel.arguments, entry.parameters, strict=True)
+    ):
+        if names:
+            context.name(parameter, names.string(index))
+        words = qualifiers.string(index) if qualifiers else ""
+        if words and isinstance(argument.type, PointerType):
+            if "volatile" in words:
+                context.hint(parameter, "Volatile")
+            if "restrict" in words and "noalias" not in argument.attributes.arguments:
+                _add_attribute(context, parameter, "noalias")
 
 
 def _add_attribute(context: ModuleContext, entry: SPIRVEntry, name: str) -> None:

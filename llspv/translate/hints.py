@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from ..ir import values as ir
 from ..libspirv import SPIRVValue, grammar, op
+from .opcodes import FLOAT_COMPARES
 
 if TYPE_CHECKING:
     from .context import ModuleContext
@@ -16,13 +17,35 @@ _FLOATING: Final = frozenset([op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem])
 _MATH_MODES: Final = {
     "fast": "Fast", "nnan": "NotNaN", "ninf": "NotInf", "nsz": "NSZ", "arcp": "AllowRecip",
 }  # fmt: skip
+_INTEL_MATH_MODES: Final = {"contract": "AllowContract", "reassoc": "AllowReassoc"}
+_FLOATING_LATER: Final = frozenset([op.FNegate, op.ExtInst, *FLOAT_COMPARES.values()])
 
 
 def decorate_flags(context: ModuleContext, instruction: ir.Instruction, result: SPIRVValue) -> None:
     if result.opcode in _WRAPPING:
         for flag in instruction.flags:
-            context.hint(result, _WRAP_FLAGS[flag])
+            if flag in _WRAP_FLAGS:
+                context.hint(result, _WRAP_FLAGS[flag])
     elif result.opcode in _FLOATING:
-        modes = [_MATH_MODES[flag] for flag in instruction.flags if flag in _MATH_MODES]
-        if modes:
-            context.hint(result, "FPFastMathMode", grammar.number("FPFastMathMode", *modes))
+        if mode := _math_mode(context, instruction.flags):
+            context.hint(result, "FPFastMathMode", mode)
+    elif result.opcode in _FLOATING_LATER and (mode := _math_mode(context, instruction.flags)):
+        context.newer_math_modes.append((result, mode))
+
+
+def _math_mode(context: ModuleContext, flags: tuple[str, ...]) -> int:
+    modes = [_MATH_MODES[flag] for flag in flags if flag in _MATH_MODES]
+    if "SPV_INTEL_fp_fast_math_mode" in context.settings.extensions:
+        for flag in flags:
+            if flag in _INTEL_MATH_MODES:
+                context.spirv.add_capability("FPFastMathModeINTEL")
+                modes.append(_INTEL_MATH_MODES[flag])
+    return grammar.number("FPFastMathMode", *modes)
+
+
+def add_newer_math_modes(context: ModuleContext) -> None:
+    """Once the version is settled: a hint is no reason to raise it."""
+    if context.spirv.version >= (1, 6):
+        for result, mode in context.newer_math_modes:
+            if not result.decoration("FPFastMathMode"):
+                context.hint(result, "FPFastMathMode", mode)

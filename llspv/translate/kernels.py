@@ -4,26 +4,16 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..errors import UnsupportedError
-from ..ir import cfg, types
+from ..ir import cfg
 from ..ir import values as ir
-from ..ir.metadata import Node
 from ..ir.places import located
 from ..ir.uses import globals_in
 from ..libspirv import SPIRVEntry
 from .context import FunctionContext, ModuleContext
+from .execution_modes import add_execution_modes
 
-_SIZE_MODES: Final = {
-    "reqd_work_group_size": ("LocalSize", 3),
-    "work_group_size_hint": ("LocalSizeHint", 3),
-    "intel_reqd_sub_group_size": ("SubgroupSize", 1),
-}
-# Unless told not to, a driver may fuse a product with a sum, even across memory and calls. LLVM
-# allows that only where both have the `contract` flag. An import might hold any of these.
-_FUSIBLE: Final = frozenset(["product", "sum", "strict"])
-_HINTED_TYPES: Final = (
-    types.I8, types.I16, types.I32, types.I64, types.HALF, types.FLOAT, types.DOUBLE,
-)  # fmt: skip
+_UNKNOWN: Final = {"strict sum"}
+"""What an import might hold."""
 
 
 def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionContext]) -> None:
@@ -41,11 +31,15 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
     arithmetic = {function: _float_arithmetic(function) for function in bodies}
     for kernel in kernels:
         try:
-            _add_execution_modes(context, kernel)
+            add_execution_modes(context, kernel)
         except Exception as fault:
             raise located(fault, context.ir, kernel) from fault.__cause__
         functions = [value for value in reached[kernel] if isinstance(value, ir.Function)]
-        if set().union(*(arithmetic.get(f, _FUSIBLE) for f in functions)) == _FUSIBLE:
+        contracts = context.settings.contracts
+        if contracts is None:
+            found = [arithmetic.get(f, _UNKNOWN) for f in functions if f.name[:5] != "llvm."]
+            contracts = not _must_not_contract(set().union(*found))
+        if not contracts:
             context.spirv.add_execution_mode(context.function(kernel), "ContractionOff")
     for kernel in kernels:  # now that the version is settled
         interface: dict[SPIRVEntry, None] = {}
@@ -59,26 +53,20 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
 
 
 def _float_arithmetic(function: ir.Function) -> set[str]:
-    """Which parts of `_FUSIBLE` the function has."""
-    found = [i for i in function.instructions() if i.op in ("fmul", "fadd", "fsub")]
-    kinds = {"product" if instruction.op == "fmul" else "sum" for instruction in found}
-    strict = any("contract" not in i.flags and "fast" not in i.flags for i in found)
-    return kinds | {"strict"} if strict else kinds
+    """Which of "sum", "strict sum" and "strict product" the function has, or may have."""
+    found = set()
+    for i in function.instructions():
+        if i.op in ("fmul", "fadd", "fsub"):
+            strict = "" if "contract" in i.flags or "fast" in i.flags else "strict "
+            found.add(strict + ("product" if i.op == "fmul" else "sum"))
+        elif i.op == "call.indirect":
+            found.add("strict sum")
+    return found
 
 
-def _add_execution_modes(context: ModuleContext, kernel: ir.Function) -> None:
-    function = context.function(kernel)
-    for kind, node in context.ir.metadata.attachments(kernel):
-        if kind in _SIZE_MODES:
-            mode, count = _SIZE_MODES[kind]
-            sizes = [node.integer(index, 1) & 0xFFFFFFFF for index in range(count)]
-            context.spirv.add_execution_mode(function, mode, *sizes)
-        elif kind == "vec_type_hint":
-            context.spirv.add_execution_mode(function, "VecTypeHint", _vector_hint(node))
+def _must_not_contract(arithmetic: set[str]) -> bool:
+    """Unless told not to, a driver may fuse a product with a sum, even across memory and calls.
 
-
-def _vector_hint(node: Node) -> int:
-    value = node[0]
-    if not isinstance(value, ir.Value) or value.type.scalar not in _HINTED_TYPES:
-        raise UnsupportedError("!vec_type_hint must name a scalar or vector type of OpenCL C")
-    return value.type.lanes << 16 | _HINTED_TYPES.index(value.type.scalar)
+    LLVM allows that only where both have the `contract` flag.
+    """
+    return "strict sum" in arithmetic or {"strict product", "sum"} <= arithmetic

@@ -8,6 +8,7 @@ from ..ir import types
 from ..ir.types import PointerType, Type
 from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
+from ..libspirv.requirements import capability
 from .context import FunctionContext, pointee_of
 from .opcodes import indexed_type
 
@@ -19,11 +20,27 @@ _MAX_ALIGNMENT: Final = 1 << 31
 
 def _alloca(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     spirv = context.spirv
-    type = context.types.pointer(types.PTR, context.types[instruction.element])
+    held = context.types[instruction.element]
+    if instruction.operands:
+        from .spec_constants import folded
+
+        length = folded(context, instruction.operands[0])
+        if length is None or length.opcode == op.Constant:
+            return _variable_length_array(context, instruction)
+        held = spirv.add_array_type(held, length)
+    type = context.types.pointer(types.PTR, held)
     variable = SPIRVVariable(spirv, op.Variable, spirv.new_id(), type.operands[:1], type)
     context.variables.append(variable)
     context.module.hint(variable, "Alignment", min(instruction.align, _MAX_ALIGNMENT))
     return variable
+
+
+def _variable_length_array(context: FunctionContext, slot: Instruction) -> SPIRVValue:
+    context.spirv.require(capability("VariableLengthArrayINTEL"), "an alloca of a computed size")
+    type = context.types.pointer(types.PTR, context.types[slot.element])
+    array = context.emit(op.VariableLengthArrayINTEL, type, context.value(slot.operands[0]))
+    context.module.hint(array, "Alignment", min(slot.align, _MAX_ALIGNMENT))
+    return array
 
 
 def _access(instruction: Instruction) -> tuple[int, int]:

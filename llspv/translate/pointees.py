@@ -14,6 +14,7 @@ from ..ir import types
 from ..ir.mangling import demangle
 from ..ir.module import Module
 from ..ir.types import PointerType, Type
+from ..ir.uses import builtin_name
 from ..ir.values import Argument, Function, Value
 
 _OPENCL_SCALARS: Final[dict[str, Type]] = {
@@ -43,6 +44,13 @@ def parameter_pointees(module: Module, function: Function) -> list[Type | None]:
                     found[argument] = _opencl_pointee(names.string(index))
         _learn_from_uses(function, found)
     return [found.get(argument) for argument in arguments]
+
+
+def invoked_functions(module: Module) -> set[Value]:
+    """The functions that kernels enqueue or ask about, whose parameters must point to bytes."""
+    takers = {f for f in module.functions if "Kernel" in f.name and builtin_name(f)}
+    code = [i for function in module.functions for i in function.instructions()] if takers else []
+    return {v for i in code if i.callee in takers for v in i.operands if isinstance(v, Function)}
 
 
 def is_storable(type: Type) -> bool:

@@ -1,14 +1,61 @@
-"""What a module says of itself: its memory model and its source language."""
+"""What a module says of itself: its version, memory model, source language and extensions."""
 
 from __future__ import annotations
 
+import re
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..libspirv import grammar
+from ..libspirv.requirements import version
 from .context import ModuleContext
+
+_TRIPLE_VERSION: Final = re.compile(r"spirv(?:32|64)v1\.([0-6])\b")
 
 
 def add_preamble(context: ModuleContext) -> None:
-    spirv, target = context.spirv, context.settings.target
+    spirv, target, metadata = context.spirv, context.settings.target, context.ir.metadata
+    if found := _TRIPLE_VERSION.match(context.ir.triple):
+        spirv.require(version(1, int(found[1])), f"the triple {context.ir.triple}")
     for name in target.capabilities:
         spirv.add_capability(name)
-    spirv.set_memory_model(f"Physical{context.ir.layout.address_type.bits}", target.memory_model)
-    for version in context.ir.metadata.named("opencl.ocl.version")[:1]:
-        spirv.add_source("OpenCL_C", version.integer(0) * 100_000 + version.integer(1) * 1000)
+    models = f"Physical{context.ir.layout.address_type.bits}", target.memory_model
+    spirv.set_memory_model(*models)
+    sources = metadata.named("spirv.Source")
+    languages = grammar.enumerants("SourceLanguage") if sources else None
+    if languages and sources[0].integer(0) in languages:
+        spirv.add_source(languages[sources[0].integer(0)].name, sources[0].integer(1) & 0xFFFFFFFF)
+    else:
+        for node in metadata.named("opencl.ocl.version")[:1]:
+            number = node.integer(0) * 100_000 + node.integer(1) * 1000
+            spirv.add_source("OpenCL_C", number & 0xFFFFFFFF)
+    for node in (
+        *metadata.named("spirv.SourceExtension"),
+        *metadata.named("opencl.used.extensions"),
+    ):
+        for item in node.items:
+            if isinstance(item, str):
+                spirv.add_source_extension(item)
+    if "\n!spirv." in metadata.text:
+        _add_stated_needs(context, models)
+
+
+def _add_stated_needs(context: ModuleContext, models: tuple[str, str]) -> None:
+    spirv, metadata = context.spirv, context.ir.metadata
+    for node in metadata.named("spirv.MemoryModel"):
+        addressing = grammar.name("AddressingModel", node.integer(0))
+        stated = addressing, grammar.name("MemoryModel", node.integer(1))
+        if stated != models:
+            raise UnsupportedError(
+                f"!spirv.MemoryModel says {' '.join(stated)}, but the data layout and the target "
+                f"make it {' '.join(models)}; correct or remove the metadata"
+            )
+    for node in metadata.named("spirv.Extension"):
+        for item in node.items:
+            if isinstance(item, str):
+                spirv.add_extension(item)
+    for node in metadata.named("spirv.Capability"):
+        from .decorations import named_term
+
+        for item in node.items:
+            spirv.add_capability(named_term("Capability", item).name)

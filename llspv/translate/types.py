@@ -5,23 +5,46 @@ from __future__ import annotations
 from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir import cfg
+from ..ir import cfg, spaces
+from ..ir import memory_model as model
 from ..ir import types as ir
-from ..ir.layout import DataLayout
+from ..ir.module import Module
 from ..libspirv import SPIRVModule, SPIRVType, SPIRVTypePointer, grammar, op
 from ..libspirv.entry import Operand
-from ..targets import Target
+from ..libspirv.requirements import capability
+from ..options import Settings
 
 MAX_MEMBERS: Final = 16_383
 """The specification's limit for a struct."""
+
+# Intel's address spaces, which mean this only under a SPIR triple.
+_PARTS_OF_GLOBAL: Final = {5: "DeviceOnlyINTEL", 6: "HostOnlyINTEL"}
+_CODE: Final = 9
+_NOT_OPAQUE: Final = (
+    op.TypeVoid, op.TypeBool, op.TypeInt, op.TypeFloat, op.TypeVector, op.TypeMatrix, op.TypeArray,
+    op.TypeRuntimeArray, op.TypeStruct, op.TypeOpaque, op.TypePointer, op.TypeFunction,
+    op.TypeForwardPointer,
+)  # fmt: skip
+# spirv-val takes these for instructions, so no valid module has one.
+_UNVALIDATED: Final = ("OpTypeAvc", "OpTypeVme", "OpTypeBufferSurface", "OpTypeStructContinued")
 
 
 class TypeMap(dict[ir.Type, SPIRVType]):
     """`types[type]` translates on first use."""
 
-    def __init__(self, spirv: SPIRVModule, target: Target, layout: DataLayout) -> None:
+    def __init__(self, spirv: SPIRVModule, settings: Settings, module: Module) -> None:
         super().__init__()
-        self._spirv, self._target, self._layout = spirv, target, layout
+        self._spirv, self._settings, self.layout = spirv, settings, module.layout
+        self._storage_classes = settings.target.storage_classes
+        self.parts_of_global: tuple[int, ...] = ()
+        """The address spaces for device-only and host-only memory."""
+        self.splits_global = settings.permits("USMStorageClassesINTEL")
+        """Whether those have storage classes of their own."""
+        if module.triple.startswith("spir"):
+            self.parts_of_global = tuple(_PARTS_OF_GLOBAL)
+            whole = dict.fromkeys(_PARTS_OF_GLOBAL, self._storage_classes[spaces.GLOBAL])
+            parts = _PARTS_OF_GLOBAL if self.splits_global else whole
+            self._storage_classes = {**parts, _CODE: "CodeSectionINTEL", **self._storage_classes}
         self._pointers: dict[tuple[ir.Type, SPIRVType], SPIRVTypePointer] = {}
 
     def __missing__(self, type: ir.Type) -> SPIRVType:
@@ -39,14 +62,14 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         return found
 
     def storage_class(self, space: int) -> str:
-        if space not in self._target.storage_classes:
+        if space not in self._storage_classes:
             raise UnsupportedError(f"address space {space} has no SPIR-V storage class")
-        if self._layout.pointer_bits(space) != self._layout.address_type.bits:
+        if self.layout.pointer_bits(space) != self.layout.address_type.bits:
             raise UnsupportedError(
                 f"pointers in address space {space} have a width of their own, "
                 "and SPIR-V has one width for all"
             )
-        return self._target.storage_classes[space]
+        return self._storage_classes[space]
 
     def _translate(self, type: ir.Type) -> SPIRVType:
         spirv = self._spirv
@@ -54,6 +77,8 @@ class TypeMap(dict[ir.Type, SPIRVType]):
             return spirv.add_bool_type() if type is ir.I1 else spirv.add_int_type(type.bits)
         if type in (ir.HALF, ir.FLOAT, ir.DOUBLE):
             return spirv.add_float_type(type.bits)
+        if type is ir.BFLOAT:
+            return spirv.add_type(op.TypeFloat, 16, grammar.number("FPEncoding", "BFloat16KHR"))
         if isinstance(type, ir.PointerType):
             return self.pointer(type, self[ir.I8])
         if type.lanes:
@@ -76,7 +101,7 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         if len(type.parts) > MAX_MEMBERS:
             raise UnsupportedError(f"a struct value has more than SPIR-V's {MAX_MEMBERS} members")
         struct = self._spirv.add_struct_type([self[field] for field in type.parts])
-        if type.name:
+        if type.name and not self._settings.strip_debug:
             struct.name = type.name
         if type.packed:
             struct.decorate("CPacked")
@@ -88,14 +113,32 @@ class TypeMap(dict[ir.Type, SPIRVType]):
             image = self[ir.target("spirv.Image", type.parts, type.numbers)]
             return self._spirv.add_type(op.TypeSampledImage, image)
         term = grammar.INSTRUCTIONS.get(type.name.replace("spirv.", "OpType"))
-        if term is None or not term.name.startswith("OpType"):
+        if term is None or not term.name.startswith("OpType") or term.number in _NOT_OPAQUE:
             raise UnsupportedError(f"the type {type} has no SPIR-V form")
+        if term.name.startswith(_UNVALIDATED):
+            raise UnsupportedError(
+                f"the type {type} belongs to Intel's video and vector-compute extensions, "
+                "which llspv does not support"
+            )
+        if term.number == op.TypeCooperativeMatrixKHR:
+            self._check_matrix(type)
         operands: list[Operand] = [self[part] for part in type.parts]
         kinds = term.operands[len(operands) :]
         required = sum(kind[-1] not in "?*" for kind in kinds)
-        if not required <= len(type.numbers) <= len(kinds):
+        wanted_parts = term.operands[:1] == ("IdRef",)
+        if not required <= len(type.numbers) <= len(kinds) or len(type.parts) != wanted_parts:
             raise UnsupportedError(f"the parameters of {type} do not fit {term.name}")
         for kind, number in zip(kinds, type.numbers, strict=False):
-            is_id = kind.startswith("Id")
+            is_id, table = kind.startswith("Id"), grammar.enumerants(kind.rstrip("?"))
+            if table and not table.knows(number):
+                raise UnsupportedError(f"{number} in {type} is no {kind.rstrip('?')}")
             operands.append(self._spirv.add_constant(self[ir.I32], number) if is_id else number)
         return self._spirv.add_type(term.number, *operands)
+
+    def _check_matrix(self, type: ir.TargetType) -> None:
+        if len(type.parts) != 1 or type.parts[0].bits < 2 or type.parts[0].lanes:
+            raise UnsupportedError(f"the components of {type} must be numbers")
+        if type.numbers[:1] not in ((model.WORKGROUP,), (model.SUBGROUP,)):
+            raise UnsupportedError(f"the scope of {type} must be 2 (work-group) or 3 (sub-group)")
+        if type.parts[0] is ir.BFLOAT:
+            self._spirv.require(capability("BFloat16CooperativeMatrixKHR"), "a matrix of bfloat")

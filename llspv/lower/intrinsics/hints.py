@@ -9,11 +9,12 @@ from ...ir.builder import Builder
 from ...ir.rewrite import REMOVED
 from ...ir.values import Constant, GlobalValue, Instruction, Value, constant, integer_of, zero
 from ..freeze import pin
+from ..legality import is_odd_integer, is_odd_vector
 from .rules import Call, Rule, formula
 
-_DROPPED: Final = """assume sideeffect donothing prefetch invariant.end var.annotation fake.use
-    experimental.noalias.scope.decl stackrestore pseudoprobe codeview.annotation debugtrap"""
-_FIRST_ARGUMENT: Final = """expect expect.with.probability annotation ptr.annotation ssa.copy
+_DROPPED: Final = """sideeffect donothing prefetch invariant.end var.annotation fake.use
+    experimental.noalias.scope.decl pseudoprobe codeview.annotation debugtrap"""
+_FIRST_ARGUMENT: Final = """annotation ptr.annotation ssa.copy
     launder.invariant.group strip.invariant.group threadlocal.address"""
 _ALWAYS_ONE: Final = """allow.ubsan.check allow.runtime.check experimental.widenable.condition
     get.rounding"""
@@ -21,7 +22,7 @@ _ALWAYS_ONE: Final = """allow.ubsan.check allow.runtime.check experimental.widen
 
 def _lifetime(b: Builder, call: Call) -> Value:
     slot = call.arguments[-1]
-    if isinstance(slot, Instruction) and slot.op == "alloca":
+    if isinstance(slot, Instruction) and slot.op == "alloca" and not slot.operands:
         name = "LifetimeStart" if call.name == "lifetime.start" else "LifetimeStop"
         b.builtin(name, types.VOID, slot, 0)
     return REMOVED
@@ -36,13 +37,56 @@ def _is_constant(b: Builder, value: Value) -> Value:
     return constant(types.I1, isinstance(value, Constant) and not isinstance(value, GlobalValue))
 
 
+def _is_native(call: Call) -> bool:
+    """Whether the first argument has a type that no later stage replaces."""
+    type = call.arguments[0].type
+    is_odd = is_odd_integer(type) or is_odd_vector(type, call.settings)
+    return not is_odd and type.scalar is not types.BFLOAT
+
+
+def _expect(b: Builder, call: Call) -> Value:
+    if call.settings.permits("ExpectAssumeKHR") and _is_native(call):
+        return b.retarget(call.instruction, "ExpectKHR", *call.arguments[:2])
+    return call.arguments[0]
+
+
+def _assume(b: Builder, call: Call) -> Value:
+    if call.settings.permits("ExpectAssumeKHR"):
+        b.builtin("AssumeTrueKHR", types.VOID, call.arguments[0])
+    return REMOVED
+
+
+def _fence(b: Builder, call: Call) -> Value:
+    if call.settings.permits("ArithmeticFenceEXT") and _is_native(call):
+        return b.retarget(call.instruction, "ArithmeticFenceEXT", call.arguments[0])
+    return pin(b, call.arguments[0])
+
+
+def _save_stack(b: Builder, call: Call) -> Value:
+    """Without the extension no alloca moves the stack, so there is nothing to save."""
+    if call.settings.permits("VariableLengthArrayINTEL"):
+        return b.cast("addrspacecast", b.builtin("SaveMemoryINTEL", types.PTR), call.type)
+    return zero(call.type)
+
+
+def _restore_stack(b: Builder, call: Call) -> Value:
+    if call.settings.permits("VariableLengthArrayINTEL"):
+        saved = b.cast("addrspacecast", call.arguments[0], types.PTR)
+        b.builtin("RestoreMemoryINTEL", types.VOID, saved)
+    return REMOVED
+
+
 RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(_DROPPED.split(), lambda b, call: REMOVED),
     **dict.fromkeys(_FIRST_ARGUMENT.split(), lambda b, call: call.arguments[0]),
     **dict.fromkeys(_ALWAYS_ONE.split(), lambda b, call: constant(call.type, 1)),
-    **dict.fromkeys(["invariant.start", "stacksave"], lambda b, call: zero(call.type)),
+    **dict.fromkeys(["expect", "expect.with.probability"], _expect),
+    "assume": _assume,
+    "invariant.start": lambda b, call: zero(call.type),
+    "stacksave": _save_stack,
+    "stackrestore": _restore_stack,
     **dict.fromkeys(["lifetime.start", "lifetime.end"], _lifetime),
     "objectsize": _object_size,
     "is.constant": formula(_is_constant, 1),
-    "arithmetic.fence": formula(pin, 1),
+    "arithmetic.fence": _fence,
 }

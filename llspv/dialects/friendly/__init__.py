@@ -1,0 +1,27 @@
+"""Rewrites the forms of SPIR-V-friendly IR that are not yet plain `__spirv_*` calls."""
+
+from __future__ import annotations
+
+from ...ir.annotations import without_casts
+from ...ir.module import Module
+from ...ir.uses import builtin_name
+from ...ir.values import Function, Value
+from ...options import Settings
+from .annotations import rewrite_annotations
+from .variables import rewrite_built_ins
+
+
+def run(module: Module, settings: Settings) -> None:
+    rewrite_annotations(module)
+    rewrite_built_ins(module)
+    takers = {f for f in module.declarations if "Kernel" in builtin_name(f)}
+    for function in module.definitions if takers else ():
+        for call in function.instructions():
+            if call.callee in takers:
+                call.operands = list(map(_without_function_casts, call.operands))
+
+
+def _without_function_casts(value: Value) -> Value:
+    """An instruction takes a function itself, where a call takes its address as any pointer."""
+    inner = without_casts(value)
+    return inner if isinstance(inner, Function) else value

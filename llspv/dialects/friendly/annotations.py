@@ -1,0 +1,38 @@
+"""Turns `llvm.var.annotation` and `llvm.ptr.annotation` into `__spirv_Decorate` calls."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from ...ir import types
+from ...ir.annotations import annotation_text
+from ...ir.builder import Builder
+from ...ir.module import Module
+from ...ir.rewrite import REMOVED, rewrite_all
+from ...ir.values import ConstantBytes, Instruction, Value
+
+_USER_SEMANTIC: Final = 5635
+# SYCL writes a cache control as its decoration's number, a level and a policy.
+_CACHE_CONTROL: Final = re.compile(r'\{(644[23]):"?(\d{1,9}), ?([0-3])"?\}')
+
+
+def rewrite_annotations(module: Module) -> None:
+    names = ("llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation")
+    intrinsics = {function for function in module.declarations if function.name.startswith(names)}
+
+    def visit(b: Builder, call: Instruction) -> Value | None:
+        if call.callee not in intrinsics:
+            return None
+        target, string, _, _, *arguments = call.operands
+        text = annotation_text(string, arguments[0] if arguments else None)
+        for numbers in _CACHE_CONTROL.findall(text):
+            b.builtin("Decorate", types.VOID, target, *map(int, numbers))
+        text = _CACHE_CONTROL.sub("", text)
+        if text and isinstance(target.type, types.PointerType):
+            data = ConstantBytes(text.encode("utf-8", "surrogateescape"))
+            b.builtin("Decorate", types.VOID, target, _USER_SEMANTIC, data)
+        return REMOVED if call.type is types.VOID else target
+
+    if intrinsics:
+        rewrite_all(module, visit, ("call",))

@@ -1,0 +1,165 @@
+"""Turns reads of `@__spirv_BuiltIn*` globals, in any address space, into calls.
+
+A load at a constant offset, through any casts, becomes a call for its components. For any other
+use the function gets a private copy of the variable, and the addresses that derive from the global
+are moved to the private address space.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.layout import DataLayout
+from ...ir.module import Module
+from ...ir.places import located
+from ...ir.rewrite import prepend, remove_dead_code, rewrite
+from ...ir.types import StructType
+from ...ir.uses import globals_in, references
+from ...ir.values import (
+    ConstantExpr,
+    ConstantInt,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Value,
+)
+from ...libspirv import grammar
+
+_PREFIX: Final = "__spirv_BuiltIn"
+_DERIVING: Final = ("getelementptr", "addrspacecast", "bitcast", "select", "phi")
+
+
+def rewrite_built_ins(module: Module) -> None:
+    known = grammar.enumerants("BuiltIn") or ()
+    variables = {
+        variable
+        for variable in module.variables
+        if variable.name.startswith(_PREFIX) and variable.name.removeprefix(_PREFIX) in known
+    }
+    if not variables:
+        return
+    for holder in module.variables:
+        if variables.intersection(references(holder)) and holder.linkage != "appending":
+            raise UnsupportedError(f"@{holder.name} holds the address of a built-in variable")
+    read = set()
+    for function in module.definitions:
+        if used := variables.intersection(references(function)):
+            read |= used
+            rewrite(module, function, lambda b, load: _load(b, load, variables), ("load",))
+            remove_dead_code(function)
+            if variables.intersection(references(function)):
+                _use_copies(module, function, variables)
+            for record in function.instructions():
+                if record.op == "debug" and any(used & {*globals_in(v)} for v in record.operands):
+                    record.operands = []
+    module.remove({*read})
+
+
+def _read(b: Builder, variable: GlobalVariable, index: int) -> Value:
+    """One component, or all of a scalar."""
+    type, name = variable.value_type, variable.name.removeprefix("__spirv_")
+    return b.builtin(name, type.parts[0], index) if type.parts else b.builtin(name, type)
+
+
+def _load(b: Builder, load: Instruction, variables: set[GlobalVariable]) -> Value | None:
+    variable, offset = _base(b.layout, load.operands[0])
+    if not isinstance(variable, GlobalVariable) or variable not in variables:
+        return None
+    held = variable.value_type
+    if load.type is held and not offset and not types.is_aggregate(held):
+        return b.builtin(variable.name.removeprefix("__spirv_"), held)
+    element = held.parts[0] if held.parts else held
+    index, within = divmod(offset, b.layout.size(element) or 1)
+    count = types.member_count(held) or 1
+    if load.type is element and not within and 0 <= index < count:
+        return _read(b, variable, index)
+    return None
+
+
+def _base(layout: DataLayout, address: Value) -> tuple[Value, int]:
+    """What an address is a constant number of bytes after."""
+    offset = 0
+    while True:
+        step = address.instruction if isinstance(address, ConstantExpr) else address
+        if not isinstance(step, Instruction) or step.op not in _DERIVING[:3]:
+            return address, offset
+        indices = [index.signed for index in step.operands[1:] if isinstance(index, ConstantInt)]
+        if len(indices) < len(step.operands) - 1:
+            return address, offset
+        type = step.element
+        for depth, index in enumerate(indices):
+            if depth and isinstance(type, StructType):
+                offset, type = offset + layout.offset(type, index), type.parts[index]
+            else:
+                type = type.parts[0] if depth else type
+                offset += index * layout.size(type)
+        address = step.operands[0]
+
+
+def _use_copies(module: Module, function: Function, variables: set[GlobalVariable]) -> None:
+    code = [instruction for instruction in function.instructions() if instruction.op != "debug"]
+    named = [v for i in code for v in i.operands if variables.intersection(globals_in(v))]
+    private: dict[Value, Value] = {}
+
+    def build(b: Builder, value: Value) -> Value:
+        if value not in private:
+            if isinstance(value, GlobalVariable):
+                type = value.value_type
+                parts = [_read(b, value, n) for n in range(types.member_count(type) or 1)]
+                private[value] = b.alloca(type, max(value.align, b.layout.align(type)))
+                b.store(b.assemble(type, parts) if type.parts else parts[0], private[value])
+            elif isinstance(value, ConstantExpr) and value.instruction.op in _DERIVING:
+                inner = value.instruction
+                base = build(b, inner.operands[0])
+                is_cast = inner.op != "getelementptr"
+                private[value] = (
+                    base
+                    if is_cast
+                    else b.append(inner.copy([base, *inner.operands[1:]], base.type))
+                )
+            else:
+                raise located(_escapes(), module, function)
+        return private[value]
+
+    prepend(module, function, lambda b: [build(b, value) for value in named])
+    _move_addresses(module, function, code, private)
+
+
+def _move_addresses(
+    module: Module, function: Function, code: list[Instruction], private: dict[Value, Value]
+) -> None:
+    # Assume that every address moves, then strike out those that have another source.
+    moved = {i for i in code if i.op in _DERIVING and isinstance(i.type, types.PointerType)}
+
+    def stays(instruction: Instruction) -> bool:
+        pointers = [v for v in instruction.operands if isinstance(v.type, types.PointerType)]
+        return not all(pointer in moved or pointer in private for pointer in pointers)
+
+    while staying := {instruction for instruction in moved if stays(instruction)}:
+        moved -= staying
+    former = {value: value.type for value in (*moved, *private)}
+    for instruction in moved:
+        instruction.type = types.PTR
+        if instruction.op == "addrspacecast":
+            instruction.op = "bitcast"
+
+    def visit(b: Builder, user: Instruction) -> None:
+        for index, operand in enumerate(user.operands):
+            if operand not in former or user.op == "debug":
+                continue
+            user.operands[index] = private.get(operand, operand)
+            copies = user.callee and user.callee.name.startswith(("llvm.memcpy", "llvm.memmove"))
+            if user in moved or user.op == "load" or (copies and index == 1):
+                continue
+            if user.op == "phi" or types.space_of(former[operand]) not in (0, spaces.GENERIC):
+                raise _escapes()
+            user.operands[index] = b.cast("addrspacecast", user.operands[index], former[operand])
+
+    rewrite(module, function, visit)
+
+
+def _escapes() -> UnsupportedError:
+    return UnsupportedError("a built-in variable can be read, but its address cannot be used so")

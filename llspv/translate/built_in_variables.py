@@ -1,0 +1,76 @@
+"""Built-in variables. Each has the type that OpenCL gives it, whatever type it is read as."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import types
+from ..ir.types import IntType, Type
+from ..ir.values import ConstantInt, Instruction
+from ..libspirv import SPIRVValue, grammar, op
+from .context import FunctionContext, ModuleContext, pointee_of
+
+PREFIX: Final = "__spirv_BuiltIn"
+_PER_DIMENSION: Final = frozenset([
+    "NumWorkgroups", "WorkgroupSize", "WorkgroupId", "LocalInvocationId", "GlobalInvocationId",
+    "GlobalSize", "EnqueuedWorkgroupSize", "GlobalOffset",
+])  # fmt: skip
+
+
+def _type_of(context: ModuleContext, name: str) -> Type:
+    size = context.ir.layout.address_type
+    if name in _PER_DIMENSION:
+        return types.vector(size, 3)
+    if name in ("GlobalLinearId", "LocalInvocationIndex"):
+        return size
+    return types.vector(types.I32, 4) if name.endswith("Mask") else types.I32
+
+
+def _variable(context: ModuleContext, term: grammar.Term) -> SPIRVValue:
+    variable = context.built_ins.get(term.name)
+    if variable is None:
+        spirv, type = context.spirv, context.types[_type_of(context, term.name)]
+        if term.name.endswith("Mask") and context.settings.permits("GroupNonUniformBallot"):
+            spirv.add_capability("GroupNonUniformBallot")  # the one that OpenCL knows
+        variable = spirv.add_variable(spirv.add_pointer_type("Input", type))
+        context.built_ins[term.name] = variable
+        variable.name = PREFIX + term.name
+        variable.decorate("BuiltIn", term.number)
+        variable.decorate("Constant")
+        variable.set_linkage(variable.name, "Import")  # drivers look for it
+    return variable
+
+
+def declare_unread(context: ModuleContext) -> None:
+    """The built-ins that the IR declares as globals are part of its interface, read or not."""
+    table = grammar.enumerants("BuiltIn")
+    for variable in context.ir.variables:
+        if table and variable.name.startswith(PREFIX):
+            term = table.get(variable.name.removeprefix(PREFIX))
+            if term and context.spirv.requirements.permits_hint(term.need):
+                _variable(context, term)
+
+
+def read_built_in(context: FunctionContext, call: Instruction, term: grammar.Term) -> SPIRVValue:
+    """With an argument, a component; without, the whole variable."""
+    held, indices = _type_of(context.module, term.name), call.operands
+    type = held.scalar if indices else held
+    fits = isinstance(call.type.scalar, IntType) and call.type.bits > 1
+    if indices:
+        fits &= held.lanes > 0 and len(indices) == 1 and isinstance(indices[0].type, IntType)
+        fits &= indices[0].type.bits > 1
+    if not fits or call.type.lanes != type.lanes:
+        raise UnsupportedError(f"the built-in {term.name} is a {held}, and cannot be read so")
+    variable = _variable(context.module, term)
+    context.built_ins[variable] = None
+    value = context.emit(op.Load, pointee_of(variable), variable)
+    for index in indices:
+        lane = context.types[type]
+        if isinstance(index, ConstantInt) and index.value < held.lanes:
+            value = context.emit(op.CompositeExtract, lane, value, index.value)
+        else:
+            value = context.emit(op.VectorExtractDynamic, lane, value, context.value(index))
+    if type is call.type:
+        return value
+    return context.emit(op.UConvert, context.types[call.type], value)

@@ -1,0 +1,258 @@
+"""What a builtin's operands ask for beyond their types: capabilities, and rules about values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import memory_model as model
+from ..ir import spaces, types
+from ..ir.types import PointerType, StructType, TargetType
+from ..ir.values import Function, Instruction, Value, integer_of
+from ..libspirv import grammar
+from ..libspirv.requirements import capability, extension, version
+from .context import FunctionContext
+from .signatures import component
+
+_ORDERING_BITS: Final = 0x1E
+_RELEASING: Final = model.ORDERINGS["release"] | model.ORDERINGS["acq_rel"]
+_ACQUIRING: Final = model.ORDERINGS["acquire"] | model.ORDERINGS["acq_rel"]
+_VULKAN_SEMANTICS: Final = 0xF000
+
+
+class Use:
+    """One call of a builtin."""
+
+    def __init__(self, context: FunctionContext, call: Instruction, name: str) -> None:
+        self.context, self.name, self.type, self.operands = context, name, call.type, call.operands
+
+    def demand(self, condition: object, what: str) -> None:
+        if not condition:
+            raise UnsupportedError(f"{self.name} needs {what}")
+
+    def require(self, name: str) -> None:
+        self.context.spirv.require(capability(name), self.name)
+
+    def space(self, index: int) -> int:
+        space = types.space_of(self.operands[index].type)
+        return spaces.GLOBAL if space in self.context.types.parts_of_global else space
+
+
+def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: list[str]) -> bool:
+    """Refuse the call, or declare what it needs. Returns whether any rule looked at it."""
+    use = Use(context, call, name)
+    for index, (kind, operand) in enumerate(zip(kinds, call.operands, strict=True)):
+        if kind in ("IdScope", "IdMemorySemantics"):
+            use.demand(operand.type is types.I32, f"an i32 as operand {index + 1}")
+            (_scope if kind == "IdScope" else _semantics)(use, integer_of(operand) or 0)
+        elif kind == "MemoryAccess":
+            _access(use, index, "MemoryAccess" in kinds[:index])
+    if any(component(value.type) is types.BFLOAT for value in (call, *call.operands)):
+        use.demand(any(part in name for part in _TAKE_BFLOAT), "another type than bfloat")
+    rule = _rule_for(name)
+    if rule:
+        rule(use)
+    return rule is not None
+
+
+def _scope(use: Use, scope: int) -> None:
+    use.demand(scope <= model.INVOCATION, f"a scope from 0 to {model.INVOCATION}, not {scope}")
+
+
+def _semantics(use: Use, semantics: int) -> None:
+    use.demand((semantics & _ORDERING_BITS).bit_count() <= 1, "one memory ordering at most")
+    use.demand(not semantics & (_VULKAN_SEMANTICS | 0x40), "semantics of OpenCL's memory model")
+
+
+def _access(use: Use, index: int, is_second: bool) -> None:
+    if is_second:
+        use.context.spirv.require(version(1, 4), f"a second memory operand of {use.name}")
+    if (integer_of(use.operands[index]) or 0) & grammar.number("MemoryAccess", "Aligned"):
+        align = integer_of(use.operands[index + 1]) or 0
+        use.demand(align.bit_count() == 1, f"an alignment that is a power of two, not {align}")
+
+
+def _atomic(use: Use) -> None:
+    name = use.name
+    type = use.operands[3].type if name == "OpAtomicStore" else use.type
+    use.demand(use.space(0) != spaces.CONSTANT, "memory that is not constant")
+    if name.endswith("EXT"):
+        use.require(f"AtomicFloat{type.bits}{'Add' if 'Add' in name else 'MinMax'}EXT")
+    elif type is types.I64:
+        use.require("Int64Atomics")
+    if name == "OpAtomicFlagClear":
+        use.demand(not (integer_of(use.operands[2]) or 0) & _ACQUIRING, "no acquire ordering")
+    elif name == "OpAtomicCompareExchange":
+        failure = integer_of(use.operands[3]) or 0
+        use.demand(not failure & _RELEASING, "no release ordering for when it fails")
+
+
+def _group(use: Use) -> None:
+    scope = integer_of(use.operands[0])
+    use.demand(scope in (None, model.WORKGROUP, model.SUBGROUP), "a work-group or sub-group scope")
+    term = grammar.INSTRUCTIONS[use.name]
+    if "GroupNonUniformClustered" in term.need.capabilities:
+        clustered = integer_of(use.operands[1]) == grammar.number(
+            "GroupOperation", "ClusteredReduce"
+        )
+        use.demand(clustered == (len(use.operands) == 4), "a cluster size just if it is clustered")
+        use.require("GroupNonUniformClustered" if clustered else "GroupNonUniformArithmetic")
+    if term.operands[-1] == "IdRef?" and len(use.operands) == len(term.operands):
+        size = integer_of(use.operands[-1]) or 0
+        use.demand(size.bit_count() == 1, "a cluster size that is a constant power of two")
+    if use.name.endswith("Broadcast") and "NonUniform" in use.name:
+        if integer_of(use.operands[2]) is None:
+            use.context.spirv.require(version(1, 5), f"{use.name} from a computed index")
+    elif use.name == "OpGroupAsyncCopy":
+        use.demand(
+            {use.space(1), use.space(2)} == {spaces.GLOBAL, spaces.LOCAL},
+            "one global and one local pointer",
+        )
+        size_type = use.context.module.ir.layout.address_type
+        use.demand(use.operands[3].type is size_type, f"a count of type {size_type}")
+
+
+def _integer_dot(use: Use) -> None:
+    first, second = (operand.type for operand in use.operands[:2])
+    has_format = len(use.operands) > 2 + ("Acc" in use.name)
+    use.demand(first is second, "two vectors of one type")
+    if first.lanes:
+        use.demand(use.type.bits >= first.bits, "a result as wide as the components")
+        use.demand(not has_format, "no packed format for vectors")
+        is_small = first.text == "<4 x i8>"
+        use.require("DotProductInput4x8Bit" if is_small else "DotProductInputAll")
+    else:
+        use.demand(first is types.I32 and has_format, "vectors, or i32 and a packed format")
+        use.require("DotProductInput4x8BitPacked")
+
+
+def _dot(use: Use) -> None:
+    use.demand(use.type is use.operands[0].type.scalar, "a result of its components' type")
+    if use.type is types.BFLOAT:
+        use.require("BFloat16DotProductKHR")
+
+
+def _pair(use: Use) -> None:
+    type = use.operands[0].type
+    fits = isinstance(use.type, StructType) and use.type.parts == (type, type)
+    use.demand(fits, f"a result of type {{ {type}, {type} }}")
+
+
+def _bfloat_conversion(use: Use) -> None:
+    widths = sorted(component(type).bits for type in (use.type, use.operands[0].type))
+    floats = [t for t in (use.type, use.operands[0].type) if component(t) is types.FLOAT]
+    use.demand(widths == [16, 32] and floats, "float and i16")
+
+
+def _invoke(use: Use) -> None:
+    index = {"OpEnqueueKernel": 6}.get(use.name, len(use.operands) - 4)
+    function = use.operands[index]
+    use.demand(isinstance(function, Function), f"a function as operand {index + 1}")
+    assert isinstance(function, Function)
+    pointers = [a.type for a in function.arguments if isinstance(a.type, PointerType)]
+    fits = function.result is types.VOID and 0 < len(pointers) == len(function.arguments)
+    fits &= all(pointer.space == spaces.LOCAL for pointer in pointers[1:])
+    use.demand(fits, "a void function of a pointer, and then only of local pointers")
+
+
+def _matrix_memory(use: Use) -> None:
+    layout = use.operands[1 if "Load" in use.name else 2]
+    use.demand(integer_of(layout) is not None, "a constant layout")
+    needs_stride = integer_of(layout) in (0, 1)
+    use.demand(not needs_stride or layout is not use.operands[-1], "a stride")
+
+
+def _matrix_product(use: Use) -> None:
+    matrices = [value.type for value in use.operands[:3]] + [use.type]
+    shapes = [type.numbers for type in matrices if isinstance(type, TargetType)]
+    use.demand(all(len(shape) == 4 for shape in shapes), "a scope, rows, columns and a use")
+    (scope, m, k, _), n = shapes[0], shapes[1][2]
+    wanted = [(scope, m, k, 0), (scope, k, n, 1), (scope, m, n, 2), (scope, m, n, 2)]
+    use.demand(shapes == wanted, "matrices A, B and C that fit each other")
+
+
+def _printf(use: Use) -> None:
+    if use.space(0) != spaces.CONSTANT:
+        need = extension("SPV_EXT_relaxed_printf_string_address_space")
+        use.context.spirv.require(need, "a printf format outside constant memory")
+
+
+def _vector_access(use: Use) -> None:
+    name = use.name
+    is_load = "load" in name
+    type = use.type if is_load else use.operands[0].type
+    use.demand(bool(type.lanes) == name.removesuffix("_r").endswith("n"), "another vector length")
+    if is_load and type.lanes:
+        use.demand(integer_of(use.operands[2]) == type.lanes, "the result's length as operand 3")
+    use.demand(is_load or use.space(2) != spaces.CONSTANT, "memory that is not constant")
+    use.demand("half" not in name or type.bits >= 32, "float or double values")
+
+
+def _same_width(use: Use) -> None:
+    use.demand(use.operands[-1].type.bits == use.type.bits, "integers as wide as its result")
+
+
+def _shuffle(use: Use) -> None:
+    source = use.operands[0].type
+    fits = source.scalar is use.type.scalar and {source.lanes, use.type.lanes} <= {2, 4, 8, 16}
+    use.demand(fits, "vectors of 2, 4, 8 or 16 components of one type")
+    _same_width(use)
+
+
+def _geometric(use: Use) -> None:
+    type = use.operands[0].type
+    fits = type.lanes in ((3, 4) if use.name == "cross" else (0, 2, 3, 4))
+    use.demand(fits and use.type.scalar is type.scalar, f"another type than {type}")
+
+
+def _image(use: Use) -> None:
+    from .images import check_image_use
+
+    check_image_use(use)
+
+
+def _is_vector(value: Value) -> bool:
+    return value.type.lanes > 0
+
+
+Rule = Callable[[Use], None]
+
+_TAKE_BFLOAT: Final = ("Convert", "Composite", "Matrix", "OpDot", "OpLoad", "OpStore", "OpSelect")
+# By the start of the name; the first match counts.
+_RULES: Final[dict[tuple[str, ...], Rule]] = {
+    ("OpAtomic",): _atomic,
+    ("OpGroupNonUniformQuadA", "OpGroupNonUniformPartition"): lambda use: None,  # have no scope
+    ("OpGroup",): _group,
+    ("OpSDot", "OpUDot", "OpSUDot"): _integer_dot,
+    ("OpDot",): _dot,
+    ("OpAny", "OpAll"): lambda use: use.demand(_is_vector(use.operands[0]), "a vector"),
+    ("OpIAddCarry", "OpISubBorrow", "OpUMulExtended", "OpSMulExtended"): _pair,
+    ("OpConvertFToBF16", "OpConvertBF16ToF"): _bfloat_conversion,
+    ("OpEnqueueKernel", "OpGetKernel"): _invoke,
+    ("OpCooperativeMatrixLoadKHR", "OpCooperativeMatrixStoreKHR"): _matrix_memory,
+    ("OpCooperativeMatrixMulAddKHR",): _matrix_product,
+    ("OpImage", "OpSampledImage"): _image,
+    ("OpGenericPtrMemSemantics",): lambda use: use.demand(
+        use.space(0) == spaces.GENERIC, "a generic pointer"
+    ),
+    ("OpLifetime",): lambda use: use.demand(use.space(0) == spaces.PRIVATE, "a private pointer"),
+    ("OpStore", "OpCopyMemory"): lambda use: use.demand(
+        use.space(0) != spaces.CONSTANT, "memory that is not constant"
+    ),
+    ("printf",): _printf,
+    ("prefetch",): lambda use: use.demand(use.space(0) == spaces.GLOBAL, "a global pointer"),
+    ("vload", "vstore"): _vector_access,
+    ("select", "nan"): _same_width,
+    ("shuffle",): _shuffle,
+    ("cross", "distance", "length", "normalize", "fast_"): _geometric,
+    ("s_upsample", "u_upsample"): lambda use: use.demand(
+        use.type.bits == 2 * use.operands[0].type.bits, "a result of twice its operands' width"
+    ),
+}
+
+
+@cache
+def _rule_for(name: str) -> Rule | None:
+    return next((rule for starts, rule in _RULES.items() if name.startswith(starts)), None)

@@ -1,0 +1,227 @@
+"""Decorations that the IR spells out: in metadata, or as annotations.
+
+One that says nothing about its target, such as Restrict on a float, is left out, because SPIR-V
+forbids it there. One that the options do not allow is refused, unless it is a mere hint.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import types
+from ..ir import values as ir
+from ..ir.annotations import annotation_text, without_casts
+from ..ir.metadata import Item, Node
+from ..ir.places import located
+from ..libspirv import SPIRVValue, grammar, op
+from ..libspirv.entry import Operand
+from .context import FunctionContext, ModuleContext
+
+_HINTS: Final = ("MaxByteOffset", "NoSignedWrap", "NoUnsignedWrap", "UserSemantic", "CacheControl")
+_REPEATABLE: Final = ("UserSemantic", "FuncParamAttr")
+_OF_TYPES_OR_LLSPV: Final = frozenset(
+    ["BuiltIn", "CPacked", "RowMajor", "ColMajor", "MatrixStride", "CounterBuffer"]
+)
+_OBJECTS: Final = (op.Variable, op.FunctionParameter)
+_CONVERSIONS: Final = (
+    op.ConvertFToU, op.ConvertFToS, op.ConvertSToF, op.ConvertUToF, op.UConvert, op.SConvert,
+    op.FConvert,
+)  # fmt: skip
+_WRAPPING: Final = (op.IAdd, op.ISub, op.IMul, op.ShiftLeftLogical)
+# The opcodes that a decoration has a meaning for, and whether the type must be a pointer.
+_TARGETS: Final[dict[str, tuple[tuple[int, ...] | None, bool]]] = {
+    **dict.fromkeys(
+        ["Restrict", "Aliased", "Volatile", "Coherent", "NonWritable", "NonReadable"],
+        (_OBJECTS, True),
+    ),
+    **dict.fromkeys(
+        ["Alignment", "AlignmentId", "MaxByteOffset", "MaxByteOffsetId"], (None, True)
+    ),
+    **dict.fromkeys(["CacheControlLoadINTEL", "CacheControlStoreINTEL"], (None, True)),
+    **dict.fromkeys(["FPRoundingMode", "SaturatedConversion"], (_CONVERSIONS, False)),
+    "Constant": ((op.Variable,), True),
+    "FuncParamAttr": ((op.Function, op.FunctionParameter), False),
+    "LinkageAttributes": ((op.Function, op.Variable), False),
+    "SpecId": ((op.SpecConstant, op.SpecConstantTrue, op.SpecConstantFalse), False),
+    "NoSignedWrap": ((*_WRAPPING, op.SNegate), False),
+    "NoUnsignedWrap": (_WRAPPING, False),
+}  # fmt: skip
+
+
+def decorate(
+    context: ModuleContext, target: SPIRVValue, term: grammar.Term, arguments: list[Operand]
+) -> None:
+    """Add a decoration, in place of any other of a kind that may come only once."""
+    name, spirv = term.name, context.spirv
+    if name in _OF_TYPES_OR_LLSPV:
+        raise UnsupportedError(f"the decoration {name} cannot be put on a value")
+    opcodes, on_pointers = _TARGETS.get(name, (None, False))
+    if not target.id or (opcodes and target.opcode not in opcodes):
+        return
+    if on_pointers and target.type.opcode != op.TypePointer:
+        return
+    is_hint = name.startswith(_HINTS) or name.endswith("ALTERA")
+    if is_hint and not spirv.requirements.permits_hint(term.need):
+        return
+    if name == "Alignment" and not (
+        isinstance(arguments[0], int) and arguments[0].bit_count() == 1
+    ):
+        raise UnsupportedError("the decoration Alignment must be a power of two")
+    for old in target.decorations:
+        if old.literal(1) == term.number:
+            if old.arguments == arguments or name.startswith("CacheControl"):
+                return
+            if name not in _REPEATABLE:
+                spirv.remove_decorate(old)
+    target.decorate(name, *arguments)
+
+
+def read_operands(context: ModuleContext, term: grammar.Term, items: list[Item]) -> list[Operand]:
+    """The operands of a decoration or an execution mode, from the rest of its metadata node."""
+    walk = grammar.OperandWalk(term.operands)
+    operands: list[Operand] = []
+    for item in items:
+        kind = walk.next_kind() or ""
+        table = grammar.enumerants(kind)
+        if kind == "LiteralString" and isinstance(item, str):
+            operands.append(item)
+        elif kind == "LiteralFloat" and isinstance(item, ir.ConstantFloat):
+            operands.append(float_word(item))
+        elif not isinstance(item, ir.ConstantInt) or kind in ("", "LiteralString"):
+            break
+        elif kind.startswith("Id"):
+            operands.append(context.constant(ir.ConstantInt(types.I32, item.value)))
+        elif table is None or table.knows(item.value):
+            walk.select(kind, item.value)
+            operands.append(item.value & 0xFFFFFFFF)
+    if len(operands) < len(items) or not walk.may_end:
+        wanted = ", ".join(term.operands) or "no operands"
+        raise UnsupportedError(f"the metadata for {term.name} is wrong: it takes {wanted}")
+    return operands
+
+
+def float_word(number: ir.ConstantFloat) -> int:
+    if number.type is not types.DOUBLE:
+        return number.bits
+    (value,) = struct.unpack("<d", number.bits.to_bytes(8, "little"))
+    return int.from_bytes(struct.pack("<f", value), "little")
+
+
+def named_term(kind: str, item: Item) -> grammar.Term:
+    """The enumerant that a metadata item gives by number."""
+    table = grammar.enumerants(kind)
+    if not isinstance(item, ir.ConstantInt) or table is None:
+        raise UnsupportedError(f"the metadata must give a SPIR-V {kind} as an integer")
+    if item.value not in table:
+        raise UnsupportedError(f"the metadata names the {kind} {item.value}, which is unknown")
+    return table[item.value]
+
+
+def _read(context: ModuleContext, items: list[Item]) -> tuple[grammar.Term, list[Operand]]:
+    term = named_term("Decoration", items[0] if items else None)
+    return term, read_operands(context, term, items[1:])
+
+
+def decorate_from(context: ModuleContext, target: SPIRVValue, nodes: Sequence[Node]) -> None:
+    """Each node is a decoration's number and its operands."""
+    for node in nodes:
+        decorate(context, target, *_read(context, node.items))
+
+
+def decorate_globals(context: ModuleContext, symbols: list[ir.GlobalValue]) -> None:
+    """Apply the attachments and annotations of those that were translated."""
+    for symbol in symbols:
+        try:
+            if symbol in context.constants:
+                _decorate_global(context, symbol, context.constants[symbol])
+            elif isinstance(symbol, ir.GlobalVariable) and symbol.name == "llvm.global.annotations":
+                _annotate_globals(context, symbol.initializer)
+        except Exception as fault:
+            raise located(fault, context.ir, symbol) from fault.__cause__
+
+
+def _annotate_globals(context: ModuleContext, table: ir.Value | None) -> None:
+    """Each row is a global, its text, a file, a line, and arguments."""
+    term = grammar.enumerant("Decoration", "UserSemantic")
+    for row in table.operands if isinstance(table, ir.ConstantAggregate) else ():
+        if isinstance(row, ir.ConstantAggregate) and len(row.operands) >= 4:
+            subject, string, _, _, *arguments = row.operands
+            text = annotation_text(string, arguments[0] if arguments else None)
+            if text and (entry := context.constants.get(without_casts(subject))):
+                decorate(context, entry, term, [text])
+
+
+def _decorate_global(context: ModuleContext, value: ir.GlobalValue, entry: SPIRVValue) -> None:
+    metadata = context.ir.metadata
+    if listed := metadata.attached(value, "spirv.Decorations"):
+        is_entry_point = isinstance(value, ir.Function) and value.is_kernel
+        linkage = grammar.number("Decoration", "LinkageAttributes")
+        nodes = [n for n in listed.nodes if not (is_entry_point and n.integer(0) == linkage)]
+        decorate_from(context, entry, nodes)
+    lists = metadata.attached(value, "spirv.ParameterDecorations")
+    if lists and isinstance(value, ir.Function):
+        parameters = context.function(value).parameters
+        for parameter, each in zip(parameters, lists.items, strict=False):
+            decorate_from(context, parameter, each.nodes if isinstance(each, Node) else ())
+
+
+def decorate_result(
+    context: FunctionContext, instruction: ir.Instruction, result: SPIRVValue, fresh: int
+) -> SPIRVValue:
+    """Apply an instruction's `!spirv.*` attachments. Returns what then stands for its result.
+
+    An id below `fresh` is that of an operand, which the instruction only passed on.
+    """
+    metadata, is_new = context.module.ir.metadata, result.id >= fresh
+    if controls := metadata.attached(instruction, "spirv.DecorationCacheControlINTEL"):
+        _control_arguments(context, instruction, result, controls)
+    listed = metadata.attached(instruction, "spirv.Decorations")
+    for node in listed.nodes if listed else ():
+        term, operands = _read(context.module, node.items)
+        if term.name.startswith("CacheControl"):
+            if not is_new or result.decoration(term.name):
+                result, is_new = _same_address(context, result, term), True
+        elif not is_new:
+            continue
+        decorate(context.module, result, term, operands)
+    return result
+
+
+def _same_address(context: FunctionContext, pointer: SPIRVValue, term: grammar.Term) -> SPIRVValue:
+    """A new id for a pointer: spirv-val lets one id have only one cache control of each kind."""
+    if pointer.type.opcode != op.TypePointer or not context.spirv.requirements.permits(term.need):
+        return pointer
+    zero = context.value(ir.zero(types.I32))
+    return context.emit(op.PtrAccessChain, pointer.type, pointer, zero)
+
+
+def _control_arguments(
+    context: FunctionContext, call: ir.Instruction, result: SPIRVValue, controls: Node
+) -> None:
+    """Each node is a cache control, and then the number of the operand that it is for."""
+    code = context.block.instructions
+    if not code or code[-1] is not result:
+        return
+    code.pop()
+    for node in controls.nodes:
+        term, operands = _read(context.module, node.items[:-1])
+        index = node.integer(len(node.items) - 1)
+        pointer = context.values.get(call.operands[index]) if index < len(call.operands) else None
+        for at, operand in enumerate(result.operands):
+            if isinstance(operand, SPIRVValue) and _source(operand, pointer):
+                result.operands[at] = copy = _same_address(context, operand, term)
+                decorate(context.module, copy, term, operands)
+                break
+    code.append(result)
+
+
+def _source(operand: SPIRVValue, pointer: SPIRVValue | None) -> bool:
+    """Whether an operand is the pointer, or a cast or a copy of it."""
+    while operand is not pointer and operand.opcode in (op.Bitcast, op.PtrAccessChain):
+        inner = operand.reference(0)
+        assert isinstance(inner, SPIRVValue)
+        operand = inner
+    return operand is pointer

@@ -1,0 +1,110 @@
+"""What the instructions on images ask of an image's shape, its coordinates and image operands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from ..ir import types
+from ..ir.types import FloatType, IntType, TargetType, Type
+from ..ir.values import Constant, ConstantFloat, Value, integer_of
+from ..libspirv import grammar
+
+if TYPE_CHECKING:
+    from .builtin_rules import Use
+
+_DIMENSIONS: Final = {"1D": 1, "Buffer": 1, "2D": 2, "Rect": 2, "3D": 3, "Cube": 3}
+_OPERANDS_AT: Final = {
+    "OpImageSampleExplicitLod": 2, "OpImageRead": 2, "OpImageFetch": 2, "OpImageWrite": 3,
+}  # fmt: skip
+
+
+class _Image(NamedTuple):
+    texel: Type
+    dim: str
+    arrayed: int
+    multisampled: int
+    sampled: int
+
+    @property
+    def rank(self) -> int:
+        return _DIMENSIONS.get(self.dim, 2)
+
+    @property
+    def has_levels(self) -> bool:
+        return self.dim in ("1D", "2D", "3D", "Cube") and not self.multisampled
+
+
+def check_image_use(use: Use) -> None:
+    type = use.operands[0].type
+    if not isinstance(type, TargetType) or not type.name.endswith("Image"):
+        return
+    use.context.types[type]  # refuses one with the wrong parameters
+    dim, _, arrayed, multisampled, sampled = type.numbers[:5]
+    image = _Image(type.parts[0], grammar.name("Dim", dim), arrayed, multisampled, sampled)
+    if use.name in _OPERANDS_AT:
+        _check_access(use, image)
+    elif use.name in ("OpImage", "OpSampledImage"):
+        assert isinstance(use.type, TargetType)
+        alike = (use.type.parts, use.type.numbers) == (type.parts, type.numbers)
+        use.demand(alike, "a result with the parameters of its image")
+    elif use.name.startswith("OpImageQuerySize"):
+        count = min(image.rank, 2 if image.dim == "Cube" else 3) + image.arrayed
+        use.demand((use.type.lanes or 1) == count, f"a result of {count} components")
+        if use.name.endswith("Lod"):
+            use.demand(image.has_levels, "an image with levels of detail")
+            _note_level(use, use.operands[1])
+        else:
+            use.demand(image.sampled != 1 or not image.has_levels, "a level of detail")
+    elif use.name == "OpImageQueryLevels":
+        use.demand(image.dim in ("1D", "2D", "3D", "Cube"), "an image with levels of detail")
+        use.require("ImageMipmap")
+    elif use.name == "OpImageQuerySamples":
+        use.demand(image.dim == "2D" and image.multisampled, "a multisampled 2D image")
+
+
+def _check_access(use: Use, image: _Image) -> None:
+    name, coordinate = use.name, use.operands[1].type
+    is_sampling = "Sample" in name
+    texel = use.operands[2].type if name == "OpImageWrite" else use.type
+    count = image.rank + image.arrayed
+    use.demand((coordinate.lanes or 1) >= count, f"a coordinate of {count} components")
+    use.demand(is_sampling or isinstance(coordinate.scalar, IntType), "an integer coordinate")
+    use.demand(image.texel in (types.VOID, texel.scalar), f"texels of {image.texel}")
+    use.demand(name != "OpImageFetch" or image.sampled == 1, "an image that is only sampled")
+    if is_sampling or name == "OpImageFetch":
+        use.demand(texel.lanes == 4, "a result of 4 components")
+    given = _image_operands(use)
+    use.demand(("Sample" in given) == bool(image.multisampled), "a Sample just if it has samples")
+    use.demand(not (is_sampling and image.multisampled), "an image that is not multisampled")
+    if is_sampling:
+        use.demand(("Lod" in given) != ("Grad" in given), "either Lod or Grad")
+    for level in given.get("Lod", ()):
+        wanted = FloatType if is_sampling else IntType
+        use.demand(isinstance(level.type, wanted), f"another type of Lod than {level.type}")
+        use.demand(image.has_levels, "an image with levels of detail")
+        _note_level(use, level, always=not is_sampling)
+    for slope in given.get("Grad", ()):
+        fits = isinstance(slope.type.scalar, FloatType) and (slope.type.lanes or 1) == image.rank
+        use.demand(fits and is_sampling, f"sampling, and gradients of {image.rank} floats")
+        use.require("ImageMipmap")
+    for offset in given.get("ConstOffset", ()):
+        fits = isinstance(offset.type.scalar, IntType) and (offset.type.lanes or 1) == image.rank
+        use.demand(fits and isinstance(offset, Constant), f"{image.rank} constants as an offset")
+    for sample in given.get("Sample", ()):
+        use.demand(isinstance(sample.type, IntType), "an integer as Sample")
+
+
+def _image_operands(use: Use) -> dict[str, list[Value]]:
+    rest = use.operands[_OPERANDS_AT[use.name] :]
+    table = grammar.enumerants("ImageOperands")
+    if not rest or table is None:
+        return {}
+    values = iter(rest[1:])
+    chosen = table.selected(integer_of(rest[0]) or 0)
+    return {term.name: [next(values) for _ in term.operands] for term in chosen}
+
+
+def _note_level(use: Use, level: Value, always: bool = False) -> None:
+    is_zero = level.bits == 0 if isinstance(level, ConstantFloat) else integer_of(level) == 0
+    if always or not is_zero:
+        use.require("ImageMipmap")

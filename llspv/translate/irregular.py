@@ -1,0 +1,173 @@
+"""The builtins whose operands or result type are not simply those of the call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import spaces, types
+from ..ir.types import PointerType
+from ..ir.values import Constant, GlobalValue, Instruction, integer_of
+from ..libspirv import SPIRVType, SPIRVValue, grammar, op
+from . import arithmetic, spec_constants
+from .builtins import Builtin, finish, literal, operand_kinds, operands_of, stated_pointee
+from .context import FunctionContext, pointee_of
+from .decorations import decorate
+from .signatures import component, is_matrix
+
+_HOMOGENEOUS: Final = (op.TypeArray, op.TypeVector, op.TypeCooperativeMatrixKHR)
+
+
+def _space_cast(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """The result points to what the operand does."""
+    term = builtin.term
+    pointer, *rest = operands_of(context, call, builtin)
+    assert isinstance(pointer, SPIRVValue)
+    generic, named = types.space_of(call.operands[0].type), types.space_of(call.type)
+    if term.number == op.PtrCastToGeneric:
+        generic, named = named, generic
+    if generic != spaces.GENERIC or named not in (spaces.PRIVATE, spaces.GLOBAL, spaces.LOCAL):
+        raise UnsupportedError(f"{term.name} casts between generic and private, global or local")
+    type = context.types.pointer(call.type, pointee_of(pointer))
+    if rest and rest != type.operands[:1]:
+        raise UnsupportedError(f"the storage class of {term.name} is not that of its result")
+    return context.spirv.add_instruction(context.block, term.number, type, pointer, *rest)
+
+
+def _access_chain(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """The result points to the member that the indices select."""
+    name = builtin.term.name
+    base, *indices = operands_of(context, call, builtin)
+    assert isinstance(base, SPIRVValue)
+    steps = call.operands[2 if "Ptr" in name else 1 :]
+    if call.type is not call.operands[0].type or not all(
+        index.type.bits > 1 and index.type.text[0] == "i" for index in call.operands[1:]
+    ):
+        raise UnsupportedError(f"{name} takes integer indices, and stays in its address space")
+    if "Ptr" in name and not stated_pointee(call, builtin, 0):
+        raise UnsupportedError(f"nothing tells what {name} steps over; use getelementptr")
+    type = pointee_of(base)
+    if len(steps) == 1 and (matrix := _leading_matrix(type)):
+        base, type = context.pointer_as(call.operands[0], matrix), matrix
+    for step in steps:
+        member = integer_of(step) if step.type is types.I32 else None
+        if type.opcode in _HOMOGENEOUS:
+            type = type.type_at(0)
+        elif type.opcode == op.TypeStruct and member is not None and member < len(type.operands):
+            type = type.type_at(member)
+        else:
+            raise UnsupportedError(f"nothing tells what {name} indexes; use getelementptr")
+    result = context.types.pointer(call.type, type)
+    return context.emit(builtin.term.number, result, base, *indices)
+
+
+def _leading_matrix(type: SPIRVType) -> SPIRVType | None:
+    """LLVM folds the address of a first member into the address of the whole."""
+    while type.opcode in (op.TypeStruct, op.TypeArray) and type.operands:
+        type = type.type_at(0)
+    return type if type.opcode == op.TypeCooperativeMatrixKHR else None
+
+
+def _compare_pointers(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    operands = operands_of(context, call, builtin)
+    if context.spirv.requirements.permits(builtin.term.need):
+        return finish(context, call, builtin, builtin.term.number, operands)
+    size = context.types[context.module.ir.layout.address_type]
+    addresses = [context.emit(op.ConvertPtrToU, size, pointer) for pointer in operands]
+    opcode = op.IEqual if builtin.term.number == op.PtrEqual else op.INotEqual
+    return finish(context, call, builtin, opcode, [*addresses])
+
+
+def _select(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """As LLVM's own, which knows what older versions lack."""
+    operands = operands_of(context, call, builtin)
+    condition = call.operands[0].type
+    if condition.lanes not in (0, call.type.lanes):
+        raise UnsupportedError("OpSelect needs a condition as long as its result")
+    values = [operand for operand in operands if isinstance(operand, SPIRVValue)]
+    if condition.lanes:
+        return context.emit(op.Select, values[1].type, *values)
+    return arithmetic.select_whole(context, call.type, *values)
+
+
+def _bitcast(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    operands = operands_of(context, call, builtin)
+    both, layout = (call.type, call.operands[0].type), context.module.ir.layout
+    if any(isinstance(type, PointerType) for type in both):
+        fits = both[0] is both[1]
+    elif any(map(is_matrix, both)):
+        fits = all(map(is_matrix, both)) and component(both[0]).bits == component(both[1]).bits
+    else:
+        fits = all(t.bits > 1 for t in both) and len({layout.bit_size(t) for t in both}) == 1
+    if not fits:
+        raise UnsupportedError(f"OpBitcast cannot turn {both[1]} into {both[0]}")
+    return finish(context, call, builtin, op.Bitcast, operands)
+
+
+def _construct(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    given, type = [operand.type for operand in call.operands], call.type
+    if is_matrix(type):
+        fits = given == [component(type)]
+    elif type.lanes:
+        fits = len(given) > 1 and all(part.scalar is type.scalar for part in given)
+        fits &= sum(part.lanes or 1 for part in given) == type.lanes
+    else:
+        return spec_constants.composite(context, call, builtin)
+    if not fits:
+        raise UnsupportedError(f"the operands of OpCompositeConstruct do not make a {type}")
+    return context.emit(
+        op.CompositeConstruct, context.types[type], *map(context.value, call.operands)
+    )
+
+
+def _matrix_length(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """It takes a type, for which the call passes a value."""
+    operands_of(context, call, builtin)
+    type = context.types[call.operands[0].type]
+    return finish(context, call, builtin, builtin.term.number, [type])
+
+
+def _decorate(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    """`__spirv_Decorate(value, decoration, literals...)`, which annotations become."""
+    if "IdRef" in operand_kinds(builtin.term, call.operands)[1:]:
+        raise UnsupportedError("OpDecorate takes only literals")
+    value, number, *arguments = call.operands
+    target = context.value(value)
+    term = grammar.enumerant("Decoration", literal(number))
+    if not isinstance(value, Constant) or isinstance(value, GlobalValue):
+        literals = [literal(argument) for argument in arguments]
+        decorate(context.module, target, term, [*literals])
+        if term.name == "UserSemantic" and target.decoration(term.name):
+            _decorate_member(context, value, term.name, literals)
+    return target
+
+
+def _decorate_member(
+    context: FunctionContext, address: object, kind: str, arguments: list[int | str]
+) -> None:
+    """What is said of the address of a named struct's field holds for that member."""
+    if not isinstance(address, Instruction) or address.op != "getelementptr":
+        return
+    struct, indices = address.element, address.operands[2:]
+    for index in indices[:-1]:
+        struct = types.member_type(struct, integer_of(index) or 0)
+    if indices and isinstance(struct, types.StructType) and struct.name:
+        context.types[struct].decorate_member(integer_of(indices[-1]) or 0, kind, *arguments)
+
+
+HANDLERS: Final[dict[str, Callable[[FunctionContext, Instruction, Builtin], SPIRVValue]]] = {
+    "OpSpecConstant": spec_constants.scalar,
+    "OpSpecConstantComposite": spec_constants.composite,
+    "OpSpecConstantOp": spec_constants.operation,
+    **dict.fromkeys(
+        ["OpPtrCastToGeneric", "OpGenericCastToPtr", "OpGenericCastToPtrExplicit"], _space_cast
+    ),
+    **{f"Op{kind}AccessChain": _access_chain for kind in ("", "InBounds", "Ptr", "InBoundsPtr")},
+    **dict.fromkeys(["OpPtrEqual", "OpPtrNotEqual"], _compare_pointers),
+    "OpSelect": _select,
+    "OpBitcast": _bitcast,
+    "OpCompositeConstruct": _construct,
+    "OpCooperativeMatrixLengthKHR": _matrix_length,
+    "OpDecorate": _decorate,
+}

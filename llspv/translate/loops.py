@@ -1,0 +1,115 @@
+"""`!llvm.loop` hints as loop controls.
+
+LLVM puts the hints on the branch back to a loop's header, and SPIR-V on an OpLoopMerge in the
+header. That names a merge block, which no other loop may have. A kernel's control flow need not be
+structured, so any exit serves, and where none is left, a new block that nothing reaches.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir import cfg
+from ..ir.metadata import Node
+from ..ir.values import Block
+from ..libspirv import SPIRVBasicBlock, SPIRVValue, grammar, op
+from ..libspirv.entry import Operand
+from ..libspirv.requirements import capability
+from .context import FunctionContext
+
+# By the name after `llvm.loop.`. A control that has an operand takes the hint's.
+_CONTROLS: Final = {
+    "unroll.disable": "DontUnroll",
+    "unroll.enable": "Unroll",
+    "unroll.full": "Unroll",
+    "unroll.count": "PartialCount",
+    "ivdep.enable": "DependencyInfinite",
+    "ivdep.safelen": "DependencyLength",
+    "ii.count": "InitiationIntervalINTEL",
+    "max_concurrency.count": "MaxConcurrencyINTEL",
+    "intel.pipelining.enable": "PipelineEnableINTEL",
+    "coalesce.enable": "LoopCoalesceINTEL",
+    "coalesce.count": "LoopCoalesceINTEL",
+    "max_interleaving.count": "MaxInterleavingINTEL",
+    "intel.speculated.iterations.count": "SpeculatedIterationsINTEL",
+    "intel.max_reinvocation_delay.count": "MaxReinvocationDelayINTEL",
+    "fusion.disable": "NoFusionINTEL",
+}
+
+
+def add_loop_controls(context: FunctionContext) -> None:
+    blocks, metadata = context.ir.blocks, context.module.ir.metadata
+    hinted = [
+        (block, controls)
+        for block in blocks
+        if (node := metadata.attached(block.instructions[-1], "llvm.loop"))
+        and (controls := _controls(context, node))
+    ]
+    if not hinted:
+        return
+    rank = {block: index for index, block in enumerate(blocks)}
+    sources = cfg.predecessors(blocks)
+    headers: set[Block] = set()
+    merges: set[Block] = set()
+    for latch, controls in hinted:
+        header = min(latch.successors, key=rank.__getitem__, default=latch)
+        if rank[header] > rank[latch] or header in headers or header.instructions[-1].op != "br":
+            continue
+        headers.add(header)
+        exits = _exits(header, latch, sources)
+        direct = [block for block in (*header.successors, *latch.successors) if block in exits]
+        if not direct and context.module.settings.permits("UnstructuredLoopControlsINTEL"):
+            context.spirv.require(capability("UnstructuredLoopControlsINTEL"), "a loop hint")
+            _before_branch(context, header, op.LoopControlINTEL, controls)
+            continue
+        free = [block for block in (*direct, *exits) if block not in merges]
+        merges.update(free[:1])
+        merge = context.blocks[free[0]] if free else _dead_end(context)
+        _before_branch(context, header, op.LoopMerge, [merge, context.blocks[latch], *controls])
+
+
+def _exits(header: Block, latch: Block, sources: dict[Block, list[Block]]) -> list[Block]:
+    body = cfg.postorder([latch], lambda block: () if block is header else sources[block])
+    inside = set(body)
+    return [target for block in body for target in block.successors if target not in inside]
+
+
+def _controls(context: FunctionContext, loop: Node) -> list[Operand]:
+    """The mask and its operands, or nothing if no hint has a form that is allowed."""
+    found: dict[str, int] = {}
+    for hint in loop.nodes:
+        name = hint.string(0).removeprefix("llvm.loop.")
+        if name == "unroll.count" and hint.integer(1) <= 1:
+            found["DontUnroll"] = 0
+        elif name in _CONTROLS:
+            found[_CONTROLS[name]] = hint.integer(1) & 0xFFFFFFFF
+        if name == "unroll.full":
+            found["PartialCount"] = 1  # with Unroll, drivers read this as "all the way"
+    if "DontUnroll" in found:
+        found = {name: n for name, n in found.items() if name not in ("Unroll", "PartialCount")}
+    if "DependencyInfinite" in found:
+        found.pop("DependencyLength", None)
+    terms = {grammar.enumerant("LoopControl", name): n for name, n in found.items()}
+    kept = [term for term in terms if context.spirv.requirements.permits_hint(term.need)]
+    kept.sort(key=lambda term: term.number)
+    for term in kept:
+        context.spirv.require(term.need, f"the loop control {term.name}")
+    operands = [terms[term] for term in kept if term.operands]
+    return [sum(term.number for term in kept), *operands] if kept else []
+
+
+def _dead_end(context: FunctionContext) -> SPIRVBasicBlock:
+    context.block = context.function.add_block()
+    context.perform(op.Unreachable)
+    return context.block
+
+
+def _before_branch(
+    context: FunctionContext, header: Block, opcode: int, operands: list[Operand]
+) -> None:
+    context.block = context.blocks[header]
+    branch = context.block.instructions.pop()
+    control: SPIRVValue = context.perform(opcode, *operands)
+    context.block.instructions.append(branch)
+    if header.instructions[-1] in context.origins:  # so that no debug line comes between the two
+        context.origins[header.instructions[-1]].insert(0, control)
