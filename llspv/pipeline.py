@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Final, TextIO
 
 from .dialects import conditions as dialect
+from .dialects import triggers
 from .errors import as_error
 from .ir.census import Census
 from .ir.loader import load
@@ -21,30 +22,40 @@ from .lower import conditions as needs
 from .options import Settings
 from .translate import translate
 
-STAGES: Final[dict[str, Callable[[Census, Settings], bool]]] = {
-    "lower.blocks": needs.always,
-    "dialects.opaque_types": dialect.opaque_types,
-    "dialects.opencl": dialect.opencl,
-    "dialects.friendly": dialect.friendly,
-    "lower.refusals": needs.refusals,
-    "lower.aliases": needs.aliases,
-    "lower.entry_points": needs.entry_points,
-    "lower.initializers": needs.initializers,
-    "lower.expressions": needs.expressions,
-    "lower.allocas": needs.allocas,
-    "lower.freeze": needs.freeze,
-    "lower.intrinsics": needs.intrinsics,
-    "lower.traps": needs.traps,
-    "lower.atomics": needs.atomics,
-    "lower.memory": needs.memory,
-    "lower.bitcasts": needs.bitcasts,
-    "lower.vectors": needs.vectors,
-    "lower.bfloat": needs.bfloat,
-    "lower.wide_arithmetic": needs.wide_integers,
-    "lower.odd_integers": needs.odd_integers,
-    "lower.wide_integers": needs.wide_integers,
-    "lower.booleans": needs.booleans,
-}
+STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
+    ("lower.blocks", needs.always),
+    ("dialects.kernels", triggers.kernels),
+    ("dialects.numba", triggers.numba),
+    ("dialects.addresses", triggers.addresses),
+    ("dialects.libm", triggers.libm),
+    ("dialects.neon", triggers.neon),
+    ("lower.expressions", triggers.nvvm_expressions),
+    ("dialects.nvvm", triggers.nvvm),
+    ("dialects.opaque_types", dialect.opaque_types),
+    ("dialects.opencl", dialect.opencl),
+    ("dialects.friendly", dialect.friendly),
+    ("dialects.externals", triggers.externals),
+    ("lower.refusals", needs.refusals),
+    ("dialects.slots", triggers.slots),
+    ("dialects.spaces", triggers.address_spaces),
+    ("lower.aliases", needs.aliases),
+    ("lower.entry_points", needs.entry_points),
+    ("lower.initializers", needs.initializers),
+    ("lower.expressions", needs.expressions),
+    ("lower.allocas", needs.allocas),
+    ("lower.freeze", needs.freeze),
+    ("lower.intrinsics", needs.intrinsics),
+    ("lower.traps", needs.traps),
+    ("lower.atomics", needs.atomics),
+    ("lower.memory", needs.memory),
+    ("lower.bitcasts", needs.bitcasts),
+    ("lower.vectors", needs.vectors),
+    ("lower.bfloat", needs.bfloat),
+    ("lower.wide_arithmetic", needs.wide_integers),
+    ("lower.odd_integers", needs.odd_integers),
+    ("lower.wide_integers", needs.wide_integers),
+    ("lower.booleans", needs.booleans),
+]
 
 Observer = Callable[[str, Module], object]
 """Sees the IR after each stage, whether or not that had work, under the stage's short name."""
@@ -57,7 +68,7 @@ def run(source: object, settings: Settings, observer: Observer | None = None) ->
         if observer:
             observer("read", module)
         census = Census(module)
-        for stage, condition in STAGES.items():
+        for stage, condition in STAGES:
             if condition(census, settings):
                 import_module(f"{__package__}.{stage}").run(module, settings)
                 census = Census(module)
@@ -69,7 +80,7 @@ def run(source: object, settings: Settings, observer: Observer | None = None) ->
 
 
 def stage_names() -> list[str]:
-    return ["read", *(stage.rpartition(".")[2] for stage in STAGES)]
+    return ["read", *dict.fromkeys(stage.rpartition(".")[2] for stage, _ in STAGES)]
 
 
 def printer(wanted: str, stream: TextIO) -> Observer:

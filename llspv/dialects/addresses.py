@@ -1,44 +1,41 @@
-"""Tells which object a pointer points into, through casts and constant offsets."""
+"""Refuses the addresses of host objects that a JIT has written into its code."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final
 
+from ..errors import UnsupportedError
 from ..ir import types
-from ..ir.layout import DataLayout
-from ..ir.types import Type
-from ..ir.values import ConstantExpr, ConstantInt, GlobalVariable, Instruction, Value
+from ..ir.module import Module
+from ..ir.places import located
+from ..ir.values import ConstantExpr, ConstantInt, Instruction, Value, nested_constants
+from ..options import Settings
+
+_SMALLEST: Final = 1 << 16  # what is smaller is a tag or an offset
+_ADVICE: Final = "which a device cannot read; pass the data in as a parameter"
 
 
-class Place(NamedTuple):
-    root: Value
-    offset: int
-    """In bytes."""
+def run(module: Module, settings: Settings) -> None:
+    for function in module.definitions:
+        for instruction in function.instructions():
+            for value in (instruction, *instruction.operands):
+                if problem := _problem_in(value):
+                    raise located(UnsupportedError(problem), module, function, instruction)
+    for variable in module.variables:
+        if variable.initializer and (problem := _problem_in(variable.initializer)):
+            raise located(UnsupportedError(problem), module, variable)
 
 
-def place_of(pointer: Value, layout: DataLayout) -> Place:
-    offset = 0
-    while True:
-        step = pointer.instruction if isinstance(pointer, ConstantExpr) else pointer
-        if not isinstance(step, Instruction):
-            return Place(pointer, offset)
-        if step.op == "getelementptr":
-            indices = [i.signed for i in step.operands[1:] if isinstance(i, ConstantInt)]
-            if len(indices) < len(step.operands) - 1:
-                return Place(pointer, offset)
-            type: Type = types.array(step.element, 0)
-            for index in indices:
-                offset += layout.offset(type, index)
-                type = types.member_type(type, index)
-        elif step.op not in ("addrspacecast", "bitcast"):
-            return Place(pointer, offset)
-        pointer = step.operands[0]
-
-
-def stored_type(root: Value) -> tuple[Type, int] | None:
-    """The type and the stated alignment of a variable or a stack slot."""
-    if isinstance(root, GlobalVariable):
-        return root.value_type, root.align
-    if isinstance(root, Instruction) and root.op == "alloca" and not root.operands:
-        return root.element, root.align
-    return None
+def _problem_in(value: Value) -> str:
+    for part in nested_constants(value):
+        if part.name.startswith("numba.dynamic.globals."):
+            return (
+                f"@{part.name} is a host address (Numba's for a large global array, "
+                f"or a ctypes function), {_ADVICE}"
+            )
+        cast = part.instruction if isinstance(part, ConstantExpr) else part
+        if isinstance(cast, Instruction) and cast.op == "inttoptr" and cast.type is types.PTR:
+            (number,) = cast.operands
+            if isinstance(number, ConstantInt) and number.signed >= _SMALLEST:
+                return f"{number.value:#x} is a host address, {_ADVICE}"
+    return ""

@@ -1,0 +1,132 @@
+"""Edits that several dialects share: copying and inlining functions, pruning, and early exits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from ..ir import cfg, types
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.rewrite import REMOVED, remove_dead_code
+from ..ir.uses import reachable
+from ..ir.values import (
+    Argument,
+    Block,
+    Function,
+    GlobalValue,
+    GlobalVariable,
+    Instruction,
+    Undef,
+    Value,
+)
+
+
+def copy_blocks(function: Function, values: dict[Value, Value]) -> list[Block]:
+    """A copy of the body. `values` gives the arguments, and learns each instruction's copy."""
+    blocks = {block: Block(block.name) for block in function.blocks}
+    for old, new in blocks.items():
+        new.instructions = [instruction.copy(()) for instruction in old.instructions]
+        values.update(zip(old.instructions, new.instructions, strict=True))
+    for old, new in blocks.items():
+        for original, copy in zip(old.instructions, new.instructions, strict=True):
+            copy.operands = [values.get(operand, operand) for operand in original.operands]
+            copy.targets = tuple(blocks[target] for target in original.targets)
+    return list(blocks.values())
+
+
+def add_variant(module: Module, function: Function) -> Function:
+    """An internal function like `function`, with no body yet."""
+    arguments = [Argument(a.type, a.name, a.attributes) for a in function.arguments]
+    variant = Function(function.name, function.result, arguments, "internal")
+    variant.attributes, variant.result_attributes = function.attributes, function.result_attributes
+    variant.variadic, variant.metadata = function.variadic, function.metadata
+    return module.add(variant)
+
+
+def inline(b: Builder, call: Instruction) -> Value:
+    """Build the callee's body in place of `call`, with the call's source location."""
+    callee = call.callee
+    assert callee is not None
+    blocks = copy_blocks(callee, dict(zip(callee.arguments, call.operands, strict=False)))
+    b.jump(blocks[0])
+    b.function.blocks += blocks
+    after, results = b.new_block(), []
+    for block in blocks:
+        code, block.instructions, b.block = block.instructions, [], block
+        for instruction in code:
+            instruction.metadata = ""
+            if instruction.op == "ret":
+                results += [(value, block) for value in instruction.operands]
+                b.jump(after)
+            elif instruction.op != "debug":
+                b.append(instruction)
+    b.block = after
+    if call.type is types.VOID:
+        return REMOVED
+    if len(results) == 1:
+        return results[0][0]
+    return b.phi(*results) if results else Undef(call.type)
+
+
+def intrinsic(b: Builder, name: str, type: types.Type, *arguments: Value) -> Instruction:
+    """A call of `llvm.<name>`, which a later stage expands. The name includes its overloads."""
+    callee = b.module.symbol(f"llvm.{name}")
+    if not isinstance(callee, Function):
+        parameters = [Argument(argument.type) for argument in arguments]
+        callee = b.module.add(Function(f"llvm.{name}", type, parameters))
+    return b.call(callee, *arguments)
+
+
+def trap(b: Builder) -> Value:
+    return intrinsic(b, "trap", types.VOID)
+
+
+def sweep(function: Function) -> None:
+    """Drop dead code, and what debug records know of it."""
+    remove_dead_code(function)
+    code = function.instructions()
+    records = [i for i in code if i.op == "debug" and i.operands]
+    live = set(code) if records else set()
+    for record in records:
+        if any(isinstance(v, Instruction) and v not in live for v in record.operands):
+            record.operands = []
+
+
+def keep_only(module: Module, roots: Iterable[GlobalValue]) -> None:
+    """Drop the functions and variables that the roots do not reach."""
+    module.remove({*module.functions, *module.variables}.difference(reachable(roots)))
+
+
+def drop_unused(module: Module) -> None:
+    """Drop what neither a kernel nor another module can reach."""
+    functions = [f for f in module.definitions if f.is_kernel or not f.is_local]
+    variables = [v for v in module.variables if v.initializer and not v.is_local]
+    targets = [alias.target for alias in module.aliases if isinstance(alias.target, GlobalValue)]
+    keep_only(module, [*functions, *variables, *targets])
+
+
+def rename(module: Module, value: GlobalValue, name: str) -> None:
+    module.remove({value})
+    value.name = name
+    module.add(value)
+
+
+def callers_of(module: Module, wanted: Callable[[Instruction], bool]) -> list[Function]:
+    """The functions that hold a `wanted` instruction or lead to one, in the module's order."""
+    callers: dict[Function, list[Function]] = {}
+    holders = []
+    for function in module.definitions:
+        for instruction in function.instructions():
+            if instruction.callee:
+                callers.setdefault(instruction.callee, []).append(function)
+            if wanted(instruction):
+                holders.append(function)
+    found = set(cfg.postorder(holders, lambda function: callers.get(function, ())))
+    return [function for function in module.definitions if function in found]
+
+
+def add_constant(module: Module, name: str, value: Value) -> GlobalVariable:
+    """A read-only variable, whose address space is left to inference."""
+    variable = GlobalVariable(name, value.type, 0)
+    variable.initializer, variable.is_constant = value, True
+    return module.add(variable)

@@ -1,0 +1,151 @@
+"""Makes entry points of the functions that the caller names, or that NVVM marks.
+
+What they do not reach is dropped, and what is left becomes internal. They keep their LLVM names
+until the `externals` stage, so that messages speak of what the user wrote.
+"""
+
+from __future__ import annotations
+
+from difflib import get_close_matches
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import spaces, types
+from ..ir.builder import Builder
+from ..ir.module import Module
+from ..ir.names import spell
+from ..ir.rewrite import REMOVED, rewrite
+from ..ir.types import I32
+from ..ir.values import NO_ATTRIBUTES, Argument, Atomic, Function, Instruction, Value, constant
+from ..options import Settings
+from .editing import add_variant, copy_blocks, keep_only
+from .triggers import NUMBA_ENVIRONMENT, is_nvvm, names_a_machine
+
+STATUS: Final = "llspv.status"
+TRAPPED: Final = -1
+_RETURNED_NONE: Final = -2  # Numba's other status for success
+_MARKS: Final = ("spir_kernel", "ptx_kernel")
+_MOST_LISTED: Final = 20
+
+
+def run(module: Module, settings: Settings) -> None:
+    marked = [function for function in module.definitions if function.convention in _MARKS]
+    kernels = [_find(module, name) for name in settings.kernels] or marked
+    if not kernels:
+        _check_library(module)
+        return
+    if settings.kernels or any(kernel.convention == "ptx_kernel" for kernel in kernels):
+        _isolate(module, kernels)
+    _free_from_callers(module, kernels)
+    for kernel in kernels:
+        if kernel.variadic:
+            raise UnsupportedError(f"{spell('@', kernel.name)} is variadic, and no kernel can be")
+        kernel.convention = "spir_kernel"
+        if settings.status_parameter:
+            kernel.arguments.append(Argument(types.pointer(spaces.GLOBAL), STATUS))
+        if settings.status_parameter or kernel.result is not types.VOID:
+            _discard_result(module, kernel)
+
+
+def _find(module: Module, name: str) -> Function:
+    found = module.symbol(name)
+    if isinstance(found, Function) and found.blocks:
+        return found
+    for alias in module.aliases:
+        if alias.name == name and isinstance(alias.target, Function):
+            target = spell("@", alias.target.name)
+            raise UnsupportedError(f"the kernel {name!r} is an alias; name {target} instead")
+    problem = "has no body" if isinstance(found, Function) else "is not a function of the module"
+    raise UnsupportedError(f"the kernel {name!r} {problem}; {_candidates(module, name)}")
+
+
+def _candidates(module: Module, wanted: str = "") -> str:
+    names = [function.name for function in module.definitions]
+    if not names:
+        return "the module defines no function"
+    alike = [name for name in names if wanted in name] + get_close_matches(wanted, names)
+    listed = list(dict.fromkeys(alike + names))[:_MOST_LISTED]
+    more = [f"and {len(names) - len(listed)} more"] * (len(names) > len(listed))
+    return "\n  ".join(["the candidates are:", *listed, *more])
+
+
+def _check_library(module: Module) -> None:
+    """Numba's wrappers for CPython could only make a library that nothing can link."""
+    from_numba = any(variable.name.startswith(NUMBA_ENVIRONMENT) for variable in module.variables)
+    if from_numba and names_a_machine(module) and not is_nvvm(module):
+        raise UnsupportedError(
+            "this module from Numba marks no kernel, so name one with --kernel=NAME (kernels=); "
+            + _candidates(module)
+        )
+
+
+def _isolate(module: Module, kernels: list[Function]) -> None:
+    module.aliases = []
+    keep_only(module, kernels)
+    for variable in module.variables:
+        if variable.initializer:
+            variable.linkage = "internal"
+    for function in module.definitions:
+        function.linkage = "external" if function in kernels else "internal"
+        if function.convention in _MARKS:
+            function.convention = "spir_func"
+
+
+def _free_from_callers(module: Module, kernels: list[Function]) -> None:
+    """A kernel's signature is about to change, so its callers get a copy."""
+    called = {i.callee for function in module.definitions for i in function.instructions()}
+    copies = {kernel: add_variant(module, kernel) for kernel in kernels if kernel in called}
+    for kernel, copy in copies.items():
+        copy.blocks = copy_blocks(kernel, dict(zip(kernel.arguments, copy.arguments, strict=True)))
+    for function in module.definitions if copies else ():
+        for call in function.instructions():
+            if call.callee in copies:
+                call.callee = copies[call.callee]
+
+
+def _discard_result(module: Module, kernel: Function) -> None:
+    # Numba's C wrapper returns the function's value. The status is that of the call inside.
+    wrapped = kernel.name.removeprefix("cfunc.") if kernel.name.startswith("cfunc.") else ""
+    is_numba = wrapped or [argument.name for argument in kernel.arguments[1:2]] == ["excinfo"]
+    wanted = _status_of(kernel) is not None
+
+    def report_unless_none(b: Builder, status: Value) -> None:
+        if wanted and isinstance(status.type, types.IntType):
+            is_none = b.icmp("eq", status, _RETURNED_NONE) if is_numba else None
+            report(b, b.select(is_none, 0, status) if is_none else status)
+
+    def visit(b: Builder, instruction: Instruction) -> Value | None:
+        operands, callee = instruction.operands, instruction.callee
+        if instruction.op == "ret":
+            if operands and not wrapped:
+                report_unless_none(b, operands[0])
+            b.ret()
+            return REMOVED
+        if instruction.op == "cmpxchg" and operands[0].name.endswith("__errcode__"):
+            report(b, operands[2])  # how numba-cuda's kernels raise
+        elif callee and callee.name == "llvm.trap":
+            report(b, constant(I32, TRAPPED))
+        elif callee and callee.blocks and wrapped and callee.name.startswith(wrapped):
+            report_unless_none(b, b.append(instruction))
+            return instruction
+        return None
+
+    rewrite(module, kernel, visit, ("ret", "call", "cmpxchg"))
+    kernel.result, kernel.result_attributes = types.VOID, NO_ATTRIBUTES
+
+
+def _status_of(function: Function) -> Argument | None:
+    return next((argument for argument in function.arguments if argument.name == STATUS), None)
+
+
+def report(b: Builder, status: Value) -> None:
+    """In a kernel that has a status parameter, record `status` if it is the first that is not 0."""
+    slot = _status_of(b.function)
+    if slot is None:
+        return
+    with b.when(b.icmp("ne", status, 0)):
+        code = b.resize(status, 32, signed=status.type.bits > 1)
+        if status.type.bits > 32:
+            code = b.select(b.icmp("eq", code, 0), TRAPPED, code)
+        swap = b.emit("cmpxchg", types.struct([I32, types.I1]), slot, constant(I32, 0), code)
+        swap.align, swap.atomic = 4, Atomic("monotonic", "device", "monotonic")

@@ -1,0 +1,32 @@
+"""Removes what ties Numba's code to its runtime and to CPython."""
+
+from __future__ import annotations
+
+from ...ir.module import Module
+from ...ir.uses import references
+from ...options import Settings
+from ..editing import drop_unused, sweep
+from ..formulas import expand_calls
+from ..triggers import NUMBA_ENVIRONMENT, is_flat
+from . import exceptions, helpers
+
+
+def run(module: Module, settings: Settings) -> None:
+    if is_flat(module, settings):
+        for function in module.definitions:
+            if function.name in helpers.REFERENCE_COUNTING:
+                function.blocks = []
+        expand_calls(module, settings, helpers.FORMULAS.get)
+        exceptions.remove(module)
+        if any(f.name.startswith(("NRT_MemInfo_alloc", "NRT_Allocate")) for f in module.functions):
+            from .heap import move_to_stack
+
+            move_to_stack(module, settings)
+        for function in module.definitions:
+            sweep(function)
+        drop_unused(module)
+    environments = {v for v in module.variables if v.name.startswith(NUMBA_ENVIRONMENT)}
+    if environments:
+        owners = [*module.definitions, *module.variables]
+        used = {found for owner in owners for found in references(owner)}
+        module.remove({v for v in environments if v not in used})

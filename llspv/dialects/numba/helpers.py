@@ -1,0 +1,82 @@
+"""The functions of Numba's C runtime that a device can do without, or compute."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.rewrite import REMOVED
+from ...ir.types import DOUBLE, I1, I32, I64
+from ...ir.values import Value, constant
+from ..formulas import Formula, in_both_widths, math
+
+REFERENCE_COUNTING: Final = ("NRT_incref", "NRT_decref", "NRT_Free")
+"""The host owns the arrays that it passes, and a kernel's own are on its stack."""
+
+DATA_FIELD: Final = 3
+SIZE_FIELD: Final = 4
+FIELDS: Final = 6
+"""A MemInfo's fields are all as wide as a pointer."""
+
+
+def _data(b: Builder, meminfo: Value) -> Value:
+    return b.load(types.PTR, b.offset(meminfo, DATA_FIELD, b.layout.address_type))
+
+
+def _frexp(b: Builder, x: Value, exponent: Value) -> Value:
+    """Python's exponent for an infinity or a NaN is 0, where C's is unspecified."""
+    fraction = b.math("frexp", x, exponent)
+    b.store(b.select(b.builtin("IsFinite", I1, x), b.load(I32, exponent), 0), exponent)
+    return fraction
+
+
+def _complex_power(part: types.Type) -> Formula:
+    """As CPython computes it, in doubles. Where Python would raise, Numba gives NaN."""
+
+    def build(b: Builder, base: Value, power: Value, out: Value) -> Value:
+        x, y, u, v = (
+            b.cast("fpext", b.load(part, b.offset(number, index, part)), DOUBLE)
+            for number in (base, power)
+            for index in (0, 1)
+        )
+        size, angle, is_real = b.math("hypot", x, y), b.math("atan2", y, x), b.fcmp("oeq", v, 0)
+        length: Value = b.math("pow", size, u)
+        phase = b.binary("fmul", angle, u)
+        damped = b.binary("fdiv", length, b.math("exp", b.binary("fmul", angle, v)))
+        turned = b.binary("fadd", phase, b.binary("fmul", v, b.math("log", size)))
+        length, phase = b.select(is_real, length, damped), b.select(is_real, phase, turned)
+        undefined = b.or_(b.not_(is_real), b.fcmp("olt", u, 0))
+        of_zero = b.select(undefined, constant(DOUBLE, float("nan")), 0)
+        to_zero = b.and_(is_real, b.fcmp("oeq", u, 0))
+        for index, name in enumerate(["cos", "sin"]):
+            value = b.binary("fmul", length, b.math(name, phase))
+            value = b.select(to_zero, 1 - index, b.select(b.fcmp("oeq", size, 0), of_zero, value))
+            b.store(b.cast("fptrunc", value, part), b.offset(out, index, part))
+        return REMOVED
+
+    return Formula("vppp", build)
+
+
+def _operation(op: str) -> Formula:
+    return Formula("lll", lambda b, left, right: b.binary(op, left, right))
+
+
+_MATH: Final[dict[str, tuple[str, Callable[..., Value]]]] = {
+    **{name: ("dd", math(name)) for name in ("erf", "erfc", "lgamma")},
+    "gamma": ("dd", math("tgamma")),
+    "nextafter": ("ddd", math("nextafter")),
+    "fixed_fmod": ("ddd", math("fmod")),
+    "ldexp": ("ddi", math("ldexp")),
+    "frexp": ("ddp", _frexp),
+    "fptoui": ("ld", lambda b, x: b.cast("fptoui", x, I64)),
+}
+FORMULAS: Final = {
+    **{f"numba_{name}": formula for name, formula in in_both_widths(_MATH).items()},
+    **{f"numba_{op}": _operation(op) for op in ("sdiv", "srem", "udiv", "urem")},
+    "numba_cpow": _complex_power(DOUBLE),
+    "numba_cpowf": _complex_power(types.FLOAT),
+    **dict.fromkeys(REFERENCE_COUNTING, Formula("vp", lambda b, meminfo: REMOVED)),
+    "NRT_MemInfo_data_fast": Formula("pp", _data),
+}

@@ -1,0 +1,50 @@
+"""Rewrites NVVM's intrinsics, libdevice and the helpers of numba-cuda as `__spirv_*` calls."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.module import Module
+from ...ir.values import Function, Instruction
+from ...options import Settings
+from ..editing import callers_of
+from ..formulas import Formula, expand_calls
+from . import libdevice, threads, warps
+
+_FORMULAS: Final = {**threads.FORMULAS, **warps.FORMULAS}
+
+
+def run(module: Module, settings: Settings) -> None:
+    code = [i for function in module.definitions for i in function.instructions()]
+    if any(instruction.op == "call.asm" for instruction in code):
+        from .ptx import expand_assembly
+
+        expand_assembly(module)
+    expand_calls(module, settings, _find)
+    if isinstance(module.symbol("vprintf"), Function) and "vprintf" not in settings.imports:
+        from .printing import expand_vprintf
+
+        expand_vprintf(module)
+    if any(map(threads.is_dynamic_shared, module.variables)):
+        from .dynamic_shared import pass_as_parameter
+
+        pass_as_parameter(module)
+    _require_sizes(module)
+
+
+def _find(name: str) -> Formula | None:
+    return _FORMULAS.get(name.removeprefix("llvm.nvvm.")) or libdevice.find(name)
+
+
+def _require_sizes(module: Module) -> None:
+    def is_warp_wide(call: Instruction) -> bool:
+        return call.text == warps.WARP_WIDE
+
+    for function in callers_of(module, is_warp_wide):
+        if function.is_kernel:
+            module.metadata.attach(function, "intel_reqd_sub_group_size", f"!{{i32 {warps.LANES}}}")
+    for function in module.definitions:
+        sizes = function.attributes.arguments.get('"nvvm.reqntid"', "").strip('"').split(",")
+        if function.is_kernel and all(size.isdigit() for size in sizes):
+            listed = ", ".join(f"i32 {size}" for size in [*sizes, "1", "1"][:3])
+            module.metadata.attach(function, "reqd_work_group_size", f"!{{{listed}}}")

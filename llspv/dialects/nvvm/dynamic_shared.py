@@ -1,0 +1,41 @@
+"""Makes dynamic shared memory a parameter, since OpenCL's host can size only those.
+
+All the variables that name it start at the same address, so one parameter serves. Every function
+that leads to a use takes it, and a kernel takes it after its own, though before the status.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import spaces, types
+from ...ir.module import Module
+from ...ir.names import spell
+from ...ir.rewrite import replace_uses
+from ...ir.uses import references
+from ...ir.values import Argument, Attributes, GlobalValue
+from ..editing import callers_of
+from ..kernels import STATUS
+from .threads import is_dynamic_shared
+
+_ALIGNED: Final = Attributes({"align": "16"})
+
+
+def pass_as_parameter(module: Module) -> None:
+    variables: set[GlobalValue] = {v for v in module.variables if is_dynamic_shared(v)}
+    users = callers_of(module, lambda instruction: not variables.isdisjoint(instruction.operands))
+    fixed: list[GlobalValue] = [f for f in users if not (f.is_kernel or f.is_local)]
+    fixed += [v for v in module.variables if not variables.isdisjoint(references(v))]
+    if fixed:
+        name = spell("@", fixed[0].name)
+        raise UnsupportedError(f"{name} names dynamic shared memory, which only a kernel can reach")
+    for function in users:
+        memory = Argument(types.pointer(spaces.LOCAL), "dynamic_shared", _ALIGNED)
+        own = [argument for argument in function.arguments if argument.name != STATUS]
+        function.arguments.insert(len(own), memory)
+        replace_uses(function, dict.fromkeys(variables, memory))
+        for call in function.instructions():
+            if call.callee in users:
+                call.operands.append(memory)
+    module.remove(variables)

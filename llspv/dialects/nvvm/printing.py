@@ -1,0 +1,76 @@
+"""Turns `vprintf`, which takes its arguments in a buffer, into OpenCL's `printf`."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.layout import round_up
+from ...ir.module import Module
+from ...ir.rewrite import rewrite_all
+from ...ir.types import DOUBLE, I32, I64, Type
+from ...ir.values import ConstantBytes, ConstantNull, GlobalVariable, Instruction, Value
+from ..editing import add_constant
+from ..shapes import Shapes
+
+_DIRECTIVE: Final = re.compile(rb"%([-+ #0-9.*]*)(hh|h|ll|l|z|j|t|)(.)", re.S)
+
+
+def expand_vprintf(module: Module) -> None:
+    vprintf = module.symbol("vprintf")
+
+    def visit(b: Builder, call: Instruction) -> Value | None:
+        fits = call.callee is vprintf and len(call.operands) == 2 and call.type is I32
+        return (
+            _print(b, *call.operands) if fits and call.callee and not call.callee.blocks else None
+        )
+
+    rewrite_all(module, visit, ("call",))
+
+
+def _text_at(b: Builder, pointer: Value) -> bytes:
+    offset: int | None = 0
+    while isinstance(pointer, Instruction) and offset is not None:
+        if pointer.op == "getelementptr":
+            step = Shapes(b.layout).offset(pointer)
+            offset = None if step is None else offset + step
+        elif pointer.op not in ("addrspacecast", "bitcast"):
+            break
+        pointer = pointer.operands[0]
+    if isinstance(pointer, GlobalVariable) and pointer.is_constant and offset is not None:
+        if isinstance(pointer.initializer, ConstantBytes):
+            return pointer.initializer.data[offset:].partition(b"\0")[0]
+        if isinstance(pointer.initializer, ConstantNull):
+            return b""
+    raise UnsupportedError("the format of vprintf must be a constant string")
+
+
+def _print(b: Builder, format: Value, buffer: Value) -> Value:
+    arguments: list[Value] = []
+    offset = 0
+
+    def take(type: Type) -> None:
+        nonlocal offset
+        offset = round_up(offset, b.layout.size(type))
+        arguments.append(b.load(type, b.offset(buffer, offset)))
+        offset += b.layout.size(type)
+
+    def directive(found: re.Match[bytes]) -> bytes:
+        flags, length, kind = found.groups()
+        if kind == b"%":
+            return found[0]
+        if b"*" in flags or kind not in b"diouxXcfFeEgGaAsp":
+            shown = found[0].decode(errors="replace")
+            raise UnsupportedError(f"OpenCL's printf has no conversion like {shown}")
+        if kind in b"diouxX" and length not in (b"", b"h", b"hh"):
+            take(I64)
+            return b"%" + flags + b"l" + kind  # OpenCL C's long has 64 bits, and it has no ll
+        take(I32 if kind in b"diouxXc" else types.PTR if kind in b"sp" else DOUBLE)
+        return b"%" + flags + length * (kind in b"diouxX") + kind
+
+    text = _DIRECTIVE.sub(directive, _text_at(b, format))
+    constant = add_constant(b.module, "format", ConstantBytes(text + b"\0"))
+    return b.builtin("ocl_printf", I32, constant, *arguments)

@@ -1,0 +1,495 @@
+"""Finds the regions of memory that each pointer may point into.
+
+This is a points-to analysis in Andersen's style, repeated until nothing grows. A value's origins
+are regions, each with an offset if that is constant. A region remembers what was stored in which of
+its bytes. A function is analysed once for each combination of address spaces that it is called
+with, and each such instance becomes a function of its own.
+
+Addresses also travel as integers, so numbers have origins too. `NUMBER` marks one that may be no
+address of ours. Made into a pointer, it can only be an address that the host gave. A sum is such a
+number only if both terms are, which keeps an offset from blurring the address that it is added to.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.module import Module
+from ...ir.places import located
+from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
+from ...ir.types import Type
+from ...ir.uses import builtin_name, globals_in
+from ...ir.values import (
+    Argument,
+    Constant,
+    ConstantAggregate,
+    ConstantExpr,
+    ConstantNull,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Undef,
+    Value,
+    integer_of,
+)
+from ..shapes import Leaf, Shapes
+from .conventions import Convention
+
+_ANYWHERE: Final = -sys.maxsize, sys.maxsize
+COPIES: Final = ("llvm.memcpy", "llvm.memmove")
+MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
+MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
+HEAP: Final = "heap"
+"""The `text` of an alloca that stands for an allocation, and so must not outlive the kernel."""
+
+
+class Region:
+    """A stack slot, a variable, or all the memory of one address space that others own."""
+
+    __slots__ = ("contents", "movable", "owner", "space")
+
+    def __init__(self, space: int, owner: Value | None = None, movable: bool = False) -> None:
+        self.space, self.owner = space, owner
+        self.movable = movable
+        """Whether it may leave constant memory for global memory."""
+        self.contents: dict[tuple[int, int], Origins] = {}
+
+
+Origins = dict[Region, int | None]
+"""Shared, so never changed."""
+Facts = tuple[Origins, ...]
+"""The origins of each leaf of a value."""
+
+NUMBER: Final = Region(GLOBAL)
+NOWHERE: Final[Origins] = {}
+_PLAIN: Final[Origins] = {NUMBER: None}
+
+
+def join(old: Origins, new: Origins) -> Origins:
+    """Returns `old` itself if `new` adds nothing."""
+    if old is new or not new:
+        return old
+    if not old:
+        return new
+    grown = {
+        region: None if region in old else offset
+        for region, offset in new.items()
+        if region not in old or old[region] not in (None, offset)
+    }
+    return {**old, **grown} if grown else old
+
+
+def join_all(many: Iterable[Origins]) -> Origins:
+    return reduce(join, many, NOWHERE)
+
+
+def space_of(origins: Origins) -> int | None:
+    found = {region.space for region in origins}
+    return GENERIC if len(found) > 1 else found.pop() if found else None
+
+
+def _moved(origins: Origins, distance: int | None) -> Origins:
+    if distance == 0 or all(offset is None for offset in origins.values()):
+        return origins
+    return {
+        r: None if at is None or distance is None else at + distance for r, at in origins.items()
+    }
+
+
+def is_by_value(argument: Argument) -> bool:
+    return "byval" in argument.attributes.arguments
+
+
+def is_builtin(callee: Function | None) -> bool:
+    return bool(callee and (callee.name.startswith("llvm.") or builtin_name(callee)))
+
+
+class Instance:
+    """A function, as called with one combination of address spaces or from outside."""
+
+    def __init__(self, function: Function, is_root: bool) -> None:
+        self.function, self.is_root = function, is_root
+        self.facts: dict[Value, Facts] = {}
+        """A function stands for its result."""
+        self.callees: dict[Instruction, Instance] = {}
+        self.regions: dict[Value, Region] = {}
+
+
+class Analysis:
+    def __init__(self, module: Module, convention: Convention) -> None:
+        self.module, self.convention = module, convention
+        self.shapes = Shapes(module.layout)
+        self.variables = {v: self._region_of(v) for v in module.variables if not _is_list(v)}
+        self.outside: dict[int, Origins] = {}
+        self.roots: list[Instance] = []
+        self.initializers = Instance(Function("", types.VOID, []), True)
+        self._instances: dict[tuple[object, ...], Instance] = {}
+        self._order: list[Instance] = []
+        self._changed = False
+        code = {function: function.instructions() for function in module.definitions}
+        every = [instruction for body in code.values() for instruction in body]
+        self.is_open = any(map(self._shares_memory, every)) or any(
+            not (f.is_kernel or f.is_local) and self._has_pointers(f.arguments) for f in code
+        )
+        """Whether code in other modules may read and write pointers in this one's memory."""
+        self._follows_numbers = any(map(self._makes_pointer, every))
+        self._code = {f: [i for i in body if self._matters(i)] for f, body in code.items()}
+        self._entered = _entered_from_outside(module, every)
+
+    def _region_of(self, variable: GlobalVariable) -> Region:
+        space = types.space_of(variable.type)
+        if space in self.convention.fixed:
+            return Region(self.convention.fixed[space], variable)
+        is_table = variable.is_constant and variable.initializer and variable.is_local
+        return Region(CONSTANT if is_table else GLOBAL, variable, movable=True)
+
+    def _has_pointers(self, values: Iterable[Value]) -> bool:
+        return any(self.shapes.has_pointers(value.type) for value in values)
+
+    def _shares_memory(self, call: Instruction) -> bool:
+        if call.op == "call" and call.callee and not call.callee.blocks:
+            return not is_builtin(call.callee) and self._has_pointers([call, *call.operands])
+        return call.op == "call.indirect"
+
+    def _makes_pointer(self, instruction: Instruction) -> bool:
+        if instruction.op == "getelementptr":
+            return isinstance(instruction.operands[0], ConstantNull)
+        reads = instruction.op in ("inttoptr", "load", "atomicrmw", "cmpxchg")
+        return (reads or is_builtin(instruction.callee)) and self._has_pointers([instruction])
+
+    def _matters(self, instruction: Instruction) -> bool:
+        if instruction.op in ("call", "ret", "store"):
+            return True
+        if instruction.type is types.VOID or instruction.type.bits == 1:
+            return False
+        return self._follows_numbers or self.shapes.has_pointers(instruction.type)
+
+    def run(self) -> None:
+        self.roots = [self._root(function) for function in self._entered]
+        self._order += self.roots
+        for variable, region in self.variables.items():
+            if variable.initializer and self._follows_numbers:
+                facts = self.facts(self.initializers, variable.initializer)
+                self._write({region: 0}, variable.value_type, facts)
+            if not variable.initializer or not variable.is_local:
+                region.contents[_ANYWHERE] = _PLAIN
+        self._changed = True
+        while self._changed:
+            self._changed = False
+            for instance in self._order:  # which grows meanwhile
+                self._visit(instance)
+
+    def _visit(self, instance: Instance) -> None:
+        for instruction in self._code[instance.function]:
+            try:
+                facts = _TRANSFERS.get(instruction.op, _arithmetic)(self, instance, instruction)
+                if facts:
+                    self._grow(instance, instruction, instruction.type, facts)
+            except Exception as fault:
+                error = located(fault, self.module, instance.function, instruction)
+                raise error from fault.__cause__
+
+    def _root(self, function: Function) -> Instance:
+        root = Instance(function, True)
+        for argument in function.arguments:
+            if is_by_value(argument):
+                region = root.regions[argument] = Region(PRIVATE, argument)
+                region.contents[_ANYWHERE] = _PLAIN
+                root.facts[argument] = ({region: 0},)
+            else:
+                root.facts[argument] = self._foreign(argument.type, function.is_kernel)
+        return root
+
+    def _foreign(self, type: Type, from_host: bool = False) -> Facts:
+        """The facts of a value that comes from outside the module."""
+        leaves = self.shapes.leaves(type)
+        return tuple(self._foreign_leaf(leaf, from_host) for leaf in leaves)
+
+    def _foreign_leaf(self, leaf: Leaf, from_host: bool) -> Origins:
+        if leaf.space is None:
+            return _PLAIN
+        space = self.convention.outer(leaf.space)
+        if from_host and space == GENERIC:
+            space = GLOBAL
+        if space not in self.outside:
+            self.outside[space] = {Region(space): None}
+            next(iter(self.outside[space])).contents[_ANYWHERE] = _PLAIN
+        return self.outside[space]
+
+    # Values
+
+    def facts(self, instance: Instance, value: Value) -> Facts:
+        known = instance.facts.get(value)
+        if known is not None:
+            return known
+        leaves = self.shapes.leaves(value.type)
+        if isinstance(value, Constant):
+            known = instance.facts[value] = self._constant(instance, value, leaves)
+            return known
+        followed = self._follows_numbers and value.type.bits != 1
+        return tuple(NOWHERE if followed or leaf.space is not None else _PLAIN for leaf in leaves)
+
+    def result(self, instance: Instance) -> Facts:
+        function = instance.function
+        return instance.facts.get(_RESULT) or (NOWHERE,) * len(self.shapes.leaves(function.result))
+
+    def _constant(self, instance: Instance, value: Constant, leaves: list[Leaf]) -> Facts:
+        if isinstance(value, GlobalVariable) and value in self.variables:
+            return ({self.variables[value]: 0},)
+        if isinstance(value, Function):
+            return self._foreign(value.type)
+        if isinstance(value, ConstantExpr):
+            inner = value.instruction
+            facts = _TRANSFERS.get(inner.op, _arithmetic)(self, instance, inner)
+            return instance.facts.setdefault(inner, self._settled(inner.type, facts))
+        if isinstance(value, ConstantAggregate) and value.operands and globals_in(value):
+            members = [self.facts(instance, member) for member in value.operands]
+            if isinstance(value.type, types.StructType):
+                return tuple(origins for member in members for origins in member)
+            return tuple(join_all(column) for column in zip(*members, strict=True))
+        blank = isinstance(value, Undef)
+        return tuple(NOWHERE if blank or leaf.space is not None else _PLAIN for leaf in leaves)
+
+    def _grow(self, instance: Instance, value: Value, type: Type, new: Facts) -> None:
+        old = instance.facts.get(value)
+        if old == new:
+            return
+        new = self._settled(type, new)
+        if old is not None:
+            new = tuple(map(join, old, new))
+        if new != old:
+            instance.facts[value], self._changed = new, True
+
+    def _settled(self, type: Type, facts: Facts) -> Facts:
+        """A pointer has no plain number among its origins, nor one that its type rules out."""
+        if not self.shapes.has_pointers(type):
+            return facts
+        settled = []
+        for leaf, origins in zip(self.shapes.leaves(type), facts, strict=True):
+            fixed = self.convention.fixed.get(leaf.space) if leaf.space else None
+            if leaf.space is not None and (NUMBER in origins or fixed is not None):
+                kept = {r: at for r, at in origins.items() if r is not NUMBER and _fits(r, fixed)}
+                if len(kept) < len(origins):
+                    origins = join(kept, self._foreign_leaf(leaf, not self.is_open))
+            settled.append(origins)
+        return tuple(settled)
+
+    # Memory
+
+    def _read(self, pointer: Origins, type: Type) -> Facts:
+        found = []
+        for leaf in self.shapes.leaves(type):
+            origins = _PLAIN if leaf.space is None or self.is_open else NOWHERE
+            for region, at in pointer.items():
+                low, high = _ANYWHERE if at is None else (at + leaf.start, at + leaf.end)
+                for (start, end), held in region.contents.items():
+                    if start < high and low < end:
+                        origins = join(origins, held)
+            found.append(origins)
+        return tuple(found)
+
+    def _write(self, pointer: Origins, type: Type, facts: Facts) -> None:
+        for leaf, origins in zip(self.shapes.leaves(type), facts, strict=True):
+            for region, at in pointer.items():
+                self._put(
+                    region, _ANYWHERE if at is None else (at + leaf.start, at + leaf.end), origins
+                )
+                if leaf.space is not None and not isinstance(region.owner, Instruction | Argument):
+                    _check_lifetime(origins)
+
+    def _put(self, region: Region, span: tuple[int, int], origins: Origins) -> None:
+        old = region.contents.get(span, NOWHERE)
+        if (new := join(old, origins)) is not old:
+            region.contents[span], self._changed = new, True
+
+    def _copy(self, target: Origins, source: Origins, size: int | None) -> None:
+        for giver, start in source.items():
+            for (low, high), held in list(giver.contents.items()):
+                exact = start is not None and size is not None and (low, high) != _ANYWHERE
+                if start is not None and size is not None:
+                    low, high = max(low - start, 0), min(high - start, size)
+                for taker, at in target.items() if low < high else ():
+                    if at is not None and exact and taker is not giver:
+                        self._put(taker, (at + low, at + high), held)
+                    else:
+                        self._put(taker, _ANYWHERE, held)
+
+    # What each instruction does
+
+    def _alloca(self, instance: Instance, slot: Instruction) -> Facts:
+        return ({instance.regions.setdefault(slot, Region(PRIVATE, slot)): 0},)
+
+    def _address(self, instance: Instance, address: Instruction) -> Facts:
+        base = address.operands[0]
+        if isinstance(base, ConstantNull):
+            return _arithmetic(self, instance, address, address.operands[1:])
+        return (_moved(self.facts(instance, base)[0], self.shapes.offset(address)),)
+
+    def _from_number(self, instance: Instance, cast: Instruction) -> Facts:
+        (number,) = cast.operands
+        return (NOWHERE,) if integer_of(number) == 0 else self.facts(instance, number)
+
+    def _merge(self, instance: Instance, instruction: Instruction) -> Facts:
+        operands = instruction.operands[_MERGED[instruction.op]]
+        if len(operands) == 1:
+            return self.facts(instance, operands[0])
+        columns = zip(*[self.facts(instance, operand) for operand in operands], strict=True)
+        return tuple(map(join_all, columns))
+
+    def _extract(self, instance: Instance, instruction: Instruction) -> Facts:
+        (whole,) = instruction.operands
+        return self.facts(instance, whole)[self.shapes.span(whole.type, instruction.indices)]
+
+    def _insert(self, instance: Instance, instruction: Instruction) -> Facts:
+        whole, member = (self.facts(instance, operand) for operand in instruction.operands)
+        span = self.shapes.span(instruction.type, instruction.indices)
+        return (*whole[: span.start], *map(join, whole[span], member), *whole[span.stop :])
+
+    def _load(self, instance: Instance, load: Instruction) -> Facts:
+        return self._read(self.facts(instance, load.operands[0])[0], load.type)
+
+    def _store(self, instance: Instance, store: Instruction) -> Facts:
+        value, pointer = store.operands
+        if self.shapes.has_pointers(value.type) or (self._follows_numbers and not _is_blank(value)):
+            self._write(self.facts(instance, pointer)[0], value.type, self.facts(instance, value))
+        return ()
+
+    def _atomic(self, instance: Instance, atomic: Instruction) -> Facts:
+        pointer, *values = (self.facts(instance, operand)[0] for operand in atomic.operands)
+        type = atomic.operands[1].type
+        self._write(pointer, type, (join_all(values),))
+        return self._read(pointer, type) + (_PLAIN,) * (atomic.op == "cmpxchg")
+
+    def _return(self, instance: Instance, instruction: Instruction) -> Facts:
+        for value in instruction.operands:
+            self._grow(instance, _RESULT, value.type, self.facts(instance, value))
+        return ()
+
+    def _call(self, instance: Instance, call: Instruction) -> Facts:
+        function = call.callee
+        if function is None or not function.blocks:
+            if function and is_builtin(function):
+                return self._builtin(instance, call, function.name)
+            return self._foreign(call.type)
+        pairs = list(zip(function.arguments, call.operands, strict=False))
+        agrees = call.type is function.result and all(a.type is value.type for a, value in pairs)
+        if not agrees or len(pairs) < len(function.arguments):
+            raise UnsupportedError(
+                "the call's types differ from those of the function that it calls"
+            )
+        given = {argument: self.facts(instance, value) for argument, value in pairs}
+        spaces = [
+            space_of(origins)
+            for argument, facts in given.items()
+            for leaf, origins in zip(self.shapes.leaves(argument.type), facts, strict=True)
+            if leaf.space is not None and not is_by_value(argument)
+        ]
+        callee = self._instances.get((function, *spaces))
+        if callee is None:
+            callee = self._instances[(function, *spaces)] = Instance(function, False)
+            self._order.append(callee)
+        instance.callees[call] = callee
+        for argument, facts in given.items():
+            if is_by_value(argument):
+                copy: Origins = {callee.regions.setdefault(argument, Region(PRIVATE, argument)): 0}
+                self._copy(
+                    copy, facts[0], self.module.layout.size(argument.attributes.pointee or types.I8)
+                )
+                facts = (copy,)
+            self._grow(callee, argument, argument.type, facts)
+        return self.result(callee)
+
+    def _builtin(self, instance: Instance, call: Instruction, name: str) -> Facts:
+        """Any of them may move the numbers that it is given, or that its pointers lead to."""
+        if not self._follows_numbers:
+            return self._foreign(call.type)
+        operands = call.operands
+        if name.startswith(COPIES):
+            target, source = (self.facts(instance, operand)[0] for operand in operands[:2])
+            self._copy(target, source, integer_of(operands[2]))
+            return ()
+        pointers = [v for v in operands if isinstance(v.type.scalar, types.PointerType)]
+        if name.startswith(MASKED_LOADS + MASKED_STORES):
+            pointers = [operands[name.startswith(MASKED_STORES)]]
+        elif pointers and self.shapes.has_pointers(call.type) and name.startswith("llvm."):
+            return (_moved(self.facts(instance, pointers[0])[0], None),)
+        memory = _moved(join_all(self.facts(instance, value)[0] for value in pointers), None)
+        data = [v for v in operands if v not in pointers and not isinstance(v, Constant)]
+        moved = join_all(origins for value in data for origins in self.facts(instance, value))
+        if moved.keys() - {NUMBER}:
+            self._write(memory, types.I8, (moved,))
+        if self.shapes.has_pointers(call.type) and not name.startswith(MASKED_LOADS):
+            return tuple(join(memory, origins) for origins in self._foreign(call.type))
+        return tuple(join(origins, moved) for origins in self._read(memory, call.type))
+
+
+def _arithmetic(
+    analysis: Analysis,
+    instance: Instance,
+    instruction: Instruction,
+    terms: list[Value] | None = None,
+) -> Facts:
+    given = [
+        origins for v in terms or instruction.operands for origins in analysis.facts(instance, v)
+    ]
+    count = len(analysis.shapes.leaves(instruction.type))
+    if all(origins is _PLAIN for origins in given):
+        return (_PLAIN,) * count
+    found: Origins = {r: None for origins in given for r in origins if r is not NUMBER}
+    is_distance = instruction.op in ("sub", "xor") and given[1].keys() - {NUMBER}
+    if is_distance or all(NUMBER in origins for origins in given):
+        found[NUMBER] = None
+    return (found,) * count
+
+
+_RESULT: Final = Value(types.VOID)
+_MERGED: Final = {
+    **dict.fromkeys(["phi", "bitcast", "addrspacecast", "freeze", "shufflevector"], slice(None)),
+    "select": slice(1, None), "extractelement": slice(1), "insertelement": slice(2),
+}  # fmt: skip
+_TRANSFERS: Final[dict[str, Callable[[Analysis, Instance, Instruction], Facts]]] = {
+    **dict.fromkeys(_MERGED, Analysis._merge),
+    **dict.fromkeys(["atomicrmw", "cmpxchg"], Analysis._atomic),
+    **dict.fromkeys(["call", "call.indirect", "call.asm"], Analysis._call),
+    "alloca": Analysis._alloca,
+    "getelementptr": Analysis._address,
+    "inttoptr": Analysis._from_number,
+    "extractvalue": Analysis._extract,
+    "insertvalue": Analysis._insert,
+    "load": Analysis._load,
+    "store": Analysis._store,
+    "ret": Analysis._return,
+}
+
+
+def _fits(region: Region, space: int | None) -> bool:
+    return space in (None, region.space) or (region.movable and space == GLOBAL)
+
+
+def _is_list(variable: GlobalVariable) -> bool:
+    return variable.linkage == "appending"
+
+
+def _is_blank(value: Value) -> bool:
+    return isinstance(value, ConstantNull | Undef) or integer_of(value) == 0
+
+
+def _check_lifetime(stored: Origins) -> None:
+    if any(isinstance(r.owner, Instruction) and r.owner.text == HEAP for r in stored):
+        raise UnsupportedError(
+            "an array that the kernel allocates escapes from it; pass the array in as a parameter"
+        )
+
+
+def _entered_from_outside(module: Module, code: list[Instruction]) -> list[Function]:
+    """The functions whose signatures cannot follow their callers."""
+    constants = {v for i in code for v in i.operands if isinstance(v, Constant)}
+    held = [v.initializer for v in module.variables if not _is_list(v)]
+    aliased = [alias.target for alias in module.aliases]
+    taken = {found for value in (*constants, *held, *aliased) for found in globals_in(value)}
+    return [f for f in module.definitions if f.is_kernel or not f.is_local or f in taken]

@@ -1,0 +1,344 @@
+"""Rebuilds each instance of a function, and each variable, with the address spaces chosen."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.module import Module
+from ...ir.places import located
+from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
+from ...ir.types import Type
+from ...ir.uses import builtin_name
+from ...ir.values import (
+    Argument,
+    Attributes,
+    Block,
+    Constant,
+    ConstantAggregate,
+    ConstantExpr,
+    ConstantNull,
+    Function,
+    GlobalValue,
+    Instruction,
+    Undef,
+    Value,
+    zero,
+)
+from ..editing import add_variant
+from .origins import Analysis, Instance, is_builtin, is_by_value, join
+from .placement import Placement, reads_bits, writes_bits
+
+_NAMES: Final = {0: "private", 1: "global", 2: "constant", 3: "local", 4: "generic"}
+# The operands that have the address spaces of the result.
+_LIKE_RESULT: Final = {
+    "select": (1, 2), "freeze": (0,), "getelementptr": (0,), "extractelement": (0,),
+    "insertelement": (0, 1), "shufflevector": (0, 1), "insertvalue": (0,), "bitcast": (0,),
+}  # fmt: skip
+
+
+def retype(module: Module, analysis: Analysis, placement: Placement) -> None:
+    """Nothing is changed in place until all is rebuilt, since instances share their source."""
+    homes: dict[Instance, Function] = {}
+    taken: set[GlobalValue] = set()
+    for instance in sorted(placement.instances, key=lambda instance: not instance.is_root):
+        function = instance.function
+        homes[instance] = add_variant(module, function) if function in taken else function
+        taken.add(function)
+    bodies = {i: _Body(module, placement, i, homes) for i in placement.instances}
+    for variable, region in analysis.variables.items():
+        variable.type = types.pointer(region.space)
+    for body in bodies.values():
+        body.build(bodies)
+    constants = _Body(module, placement, analysis.initializers, homes)
+    for variable in analysis.variables:
+        try:
+            variable.value_type = placement.laid_out(variable.value_type)
+            if variable.initializer:
+                variable.initializer = constants.as_bits(variable.initializer)
+                variable.value_type = variable.initializer.type
+        except Exception as fault:
+            raise located(fault, module, variable) from fault.__cause__
+    for function in module.declarations:
+        if not is_builtin(function):
+            function.result = placement.outer(function.result)
+            for argument in function.arguments:
+                argument.type = (
+                    types.PTR if is_by_value(argument) else placement.outer(argument.type)
+                )
+    module.remove({function for function in module.definitions if function not in taken})
+    for instance, body in bodies.items():
+        home = homes[instance]
+        home.arguments, home.result, home.blocks = body.arguments, body.result, body.function.blocks
+
+
+class _ConstantBuilder(Builder):
+    """Builds constant expressions in place of instructions."""
+
+    def emit(self, op: str, type: Type, *operands: Value) -> Instruction:
+        return Instruction(op, type, [_as_constant(operand) for operand in operands])
+
+    def append(self, instruction: Instruction) -> Instruction:
+        instruction.operands = [_as_constant(operand) for operand in instruction.operands]
+        return instruction
+
+
+def _as_constant(value: Value) -> Value:
+    return ConstantExpr(value) if isinstance(value, Instruction) else value
+
+
+class _Body:
+    def __init__(
+        self,
+        module: Module,
+        placement: Placement,
+        instance: Instance,
+        homes: dict[Instance, Function],
+    ) -> None:
+        self.module, self.placement, self.instance, self.homes = module, placement, instance, homes
+        self.analysis, self.shapes = placement.analysis, placement.shapes
+        source = instance.function
+        self.arguments = [self._argument(argument) for argument in source.arguments]
+        self.result = placement.in_register(source.result, self.analysis.result(instance))
+        if instance.is_root:
+            self.result = placement.outer(source.result)
+        self.values: dict[Value, Value] = dict(zip(source.arguments, self.arguments, strict=True))
+        self.function = Function("", self.result, self.arguments)
+        self.b = Builder(module, self.function, Block())
+        self.bodies: dict[Instance, _Body] = {}
+
+    def _argument(self, argument: Argument) -> Argument:
+        type = self.type_of(argument)
+        return Argument(type, argument.name, self._attributes(argument.attributes, type))
+
+    def _attributes(self, attributes: Attributes, type: Type) -> Attributes:
+        if attributes.pointee is None:
+            return attributes
+        if (
+            type is not types.PTR and "sret" in attributes.arguments
+        ):  # SPIR-V's is for private memory
+            return Attributes({k: v for k, v in attributes.arguments.items() if k != "sret"})
+        return attributes._replace(pointee=self.placement.laid_out(attributes.pointee))
+
+    def type_of(self, value: Value) -> Type:
+        if not self.shapes.has_pointers(value.type):
+            return value.type
+        return self.placement.in_register(value.type, self.analysis.facts(self.instance, value))
+
+    def build(self, bodies: dict[Instance, _Body]) -> None:
+        source, b = self.instance.function, self.b
+        self.bodies = bodies
+        blocks = {block: Block(block.name) for block in source.blocks}
+        self.function.blocks = list(blocks.values())
+        late = []
+        for old, b.block in blocks.items():
+            for instruction in old.instructions:
+                b.origin = instruction
+                if instruction.op in ("phi", "debug"):
+                    new: Value = b.append(instruction.copy((), self.type_of(instruction)))
+                    late.append(instruction)
+                else:
+                    new = self._located(instruction)
+                self.values[instruction] = new
+                if instruction.targets and isinstance(new, Instruction):
+                    new.targets = tuple(blocks[target] for target in instruction.targets)
+        for instruction in late:
+            self._complete(instruction)
+
+    def _located(self, instruction: Instruction) -> Value:
+        try:
+            return self._rebuild(instruction)
+        except Exception as fault:
+            error = located(fault, self.module, self.instance.function, instruction)
+            raise error from fault.__cause__
+
+    def _complete(self, old: Instruction) -> None:
+        """Phis and debug records may use what is defined further on."""
+        new, b = self.values[old], self.b
+        assert isinstance(new, Instruction)
+        if old.op == "debug":
+            known = all(
+                v in self.values or not self.shapes.has_pointers(v.type) for v in old.operands
+            )
+            new.operands = [self.values.get(v, v) for v in old.operands] if known else []
+            return
+        for value, b.block in zip(old.operands, new.targets, strict=True):
+            b.origin = b.block.instructions.pop()
+            new.operands.append(self.value_as(value, new.type))
+            b.block.instructions.append(b.origin)
+
+    # Values
+
+    def value(self, value: Value) -> Value:
+        known = self.values.get(value)
+        if known is not None:
+            return known
+        if isinstance(value, GlobalValue) or not isinstance(value, Constant):
+            return value
+        if isinstance(value, ConstantExpr):
+            outer, self.b = self.b, _ConstantBuilder(self.module, self.function, self.b.block)
+            known = _as_constant(self._rebuild(value.instruction))
+            self.b = outer
+            return known
+        return self.value_as(value, self.type_of(value))
+
+    def value_as(self, value: Value, type: Type) -> Value:
+        if isinstance(value, ConstantAggregate):
+            members = enumerate(value.operands)
+            new = [self.value_as(member, types.member_type(type, n)) for n, member in members]
+            same = type is value.type and new == value.operands
+            return value if same else ConstantAggregate(type, new)
+        if isinstance(value, Undef | ConstantNull):
+            return value if type is value.type else value.__class__(type)
+        if not isinstance(value, Constant):
+            return self._convert(self.value(value), type)
+        if not isinstance(value, GlobalValue | ConstantExpr):
+            return value
+        outer, self.b = self.b, _ConstantBuilder(self.module, self.function, self.b.block)
+        converted = _as_constant(self._convert(self.value(value), type))
+        self.b = outer
+        return converted
+
+    def as_bits(self, value: Value) -> Value:
+        if not self.shapes.has_pointers(value.type):
+            return self.value(value)
+        facts = self.analysis.facts(self.instance, value)
+        return self.value_as(value, self.placement.as_bits(value.type, facts))
+
+    def _convert(self, value: Value, type: Type) -> Value:
+        if value.type is type:
+            return value
+        b = self.b
+        if types.is_aggregate(type):
+            members = enumerate(b.members(value))
+            return b.assemble(
+                type, [self._convert(m, types.member_type(type, n)) for n, m in members]
+            )
+        spaces = types.space_of(value.type), types.space_of(type)
+        if GENERIC in spaces and CONSTANT not in spaces:
+            return b.cast("addrspacecast", value, type)
+        if spaces[0] == GLOBAL or isinstance(value, ConstantNull | Undef):
+            return zero(type)  # it has no origin, so it is null; `_check` refuses any other
+        raise _mismatch(*spaces)
+
+    # Instructions
+
+    def _rebuild(self, old: Instruction) -> Value:
+        op, has_pointers = old.op, self.shapes.has_pointers
+        if op.startswith("call"):
+            return self._call(old)
+        if op == "addrspacecast" or (op == "bitcast" and old.type is old.operands[0].type):
+            return self._cast(old)
+        type = self.type_of(old)
+        made = type
+        if type is not types.VOID and reads_bits(old) and has_pointers(type):
+            made = self.placement.as_bits(old.type, self.analysis.facts(self.instance, old))
+        elif op == "alloca":
+            made = types.PTR
+        operands = [self._operand(old, index, made) for index in range(len(old.operands))]
+        if op == "extractvalue":
+            made = _member(operands[0].type, old.indices)
+        new = self.b.append(old.copy(operands, made))
+        if has_pointers(old.element):
+            new.element = self.placement.laid_out(old.element)
+        return self._convert(new, type)
+
+    def _cast(self, old: Instruction) -> Value:
+        (source,), type = old.operands, self.type_of(old)
+        self._check(source, type)
+        return self.value_as(source, type)
+
+    def _check(self, value: Value, type: Type) -> None:
+        """Refuse where the source demands an address space that the pointer cannot be in."""
+        if (
+            isinstance(type.scalar, types.PointerType)
+            and self.analysis.facts(self.instance, value)[0]
+        ):
+            spaces = types.space_of(self.value(value).type), types.space_of(type)
+            if spaces[0] != spaces[1] and GENERIC not in spaces:
+                raise _mismatch(*spaces)
+
+    def _operand(self, old: Instruction, index: int, result: Type) -> Value:
+        op, value = old.op, old.operands[index]
+        if not self.shapes.has_pointers(value.type):
+            return self.values.get(value) or self.value(value)
+        if index in _LIKE_RESULT.get(op, ()):
+            same = types.is_aggregate(result)
+            return self.value_as(value, result if same else value.type.like(result.scalar))
+        if op == "insertvalue":
+            return self.value_as(value, _member(result, old.indices))
+        if op == "icmp":
+            left, right = (self.analysis.facts(self.instance, v)[0] for v in old.operands)
+            written = old.operands[0].type
+            return self.value_as(value, self.placement.in_register(written, (join(left, right),)))
+        if op == "ret":
+            self._check(value, self.result)
+            return self.value_as(value, self.result)
+        if op in ("atomicrmw", "cmpxchg") and index:
+            return self.value_as(value, result.parts[0] if op == "cmpxchg" else result)
+        return self.as_bits(value) if index == 0 and writes_bits(old) else self.value(value)
+
+    def _call(self, old: Instruction) -> Value:
+        callee, type = old.callee, self.type_of(old)
+        if instance := self.instance.callees.get(old):
+            callee, body = self.homes[instance], self.bodies[instance]
+            pairs = zip(old.operands, body.arguments, strict=False)
+            operands = [self._passed(value, a.type, a.attributes) for value, a in pairs]
+            made = body.result
+        elif is_builtin(callee):
+            operands, made = self._builtin_operands(old, type)
+        else:
+            operands = []
+            for index, value in enumerate(old.operands):
+                attributes = old.argument_attributes(index)
+                if "byval" not in attributes.arguments:
+                    self._check(value, self.placement.outer(value.type))
+                operands.append(self._passed(value, self.placement.outer(value.type), attributes))
+            made = self.placement.outer(old.type)
+        new = self.b.append(old.copy(operands, made))
+        new.callee = callee
+        if known := old.site.argument_attributes:
+            attributes_now = tuple(map(self._attributes, known, (v.type for v in operands)))
+            new.site = old.site._replace(argument_attributes=attributes_now)
+        return self._convert(new, type)
+
+    def _passed(self, value: Value, type: Type, attributes: Attributes) -> Value:
+        if "byval" not in attributes.arguments or attributes.pointee is None:
+            return self.value_as(value, type)
+        pointer, b = self.value(value), self.b
+        if pointer.type is types.PTR:
+            return pointer
+        pointee = self.placement.laid_out(attributes.pointee)
+        copy = b.alloca(pointee, int(attributes.arguments.get("align", 0)))
+        size = types.array(types.I8, b.layout.size(pointee))
+        b.store(b.load(size, pointer), copy)
+        return copy
+
+    def _builtin_operands(self, old: Instruction, type: Type) -> tuple[list[Value], Type]:
+        """A builtin takes its pointers in any address space."""
+        operands = [self.value(value) for value in old.operands]
+        if writes_bits(old):
+            operands[0] = self.as_bits(old.operands[0])
+        if builtin_name(old.callee).startswith("Generic"):
+            operands[0] = self.value_as(old.operands[0], types.pointer(GENERIC))
+        if not self.shapes.has_pointers(type):
+            return operands, type
+        if reads_bits(old):
+            type = self.placement.as_bits(old.type, self.analysis.facts(self.instance, old))
+            operands[-1] = self.value_as(old.operands[-1], type)
+        elif builtin_name(old.callee):
+            type = self.placement.outer(old.type)
+        return operands, type
+
+
+def _member(type: Type, indices: tuple[int, ...]) -> Type:
+    for index in indices:
+        type = types.member_type(type, index)
+    return type
+
+
+def _mismatch(source: int, target: int) -> UnsupportedError:
+    names = [_NAMES.get(space, f"address space {space}") for space in (source, target)]
+    return UnsupportedError(f"a pointer to {names[0]} memory is used as a {names[1]} pointer")

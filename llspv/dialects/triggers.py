@@ -1,0 +1,103 @@
+"""When the stages for JIT and CUDA IR have work. These are apart so that none is imported idle."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir import spaces, types
+from ..ir.census import Census
+from ..ir.module import Module
+from ..ir.values import Function, GlobalVariable
+from ..options import Settings
+
+NUMBA_ENVIRONMENT: Final = "_ZN08NumbaEnv"
+
+
+def is_spir(module: Module) -> bool:
+    return module.triple.startswith("spir")
+
+
+def is_nvvm(module: Module) -> bool:
+    return module.triple.startswith("nvptx")
+
+
+def names_a_machine(module: Module) -> bool:
+    return not is_spir(module) and module.triple.partition("-")[0] not in ("", "unknown")
+
+
+def is_flat(module: Module, settings: Settings) -> bool:
+    """Whether a plain `ptr` may point anywhere, as on a CPU, and not only to private memory."""
+    if is_spir(module):
+        return bool(settings.kernels) and any(map(_takes_plain_pointer, module.functions))
+    if settings.kernels or names_a_machine(module):
+        return True
+    return any(map(_takes_plain_pointer, module.functions))
+
+
+def _takes_plain_pointer(function: Function) -> bool:
+    return function.is_kernel and any(
+        a.type is types.PTR and "byval" not in a.attributes.arguments for a in function.arguments
+    )
+
+
+def is_homeless(variable: GlobalVariable) -> bool:
+    """Whether a SPIR module's variable is in an address space that cannot hold one."""
+    nowhere = types.space_of(variable.type) in (spaces.PRIVATE, spaces.GENERIC)
+    return nowhere and variable.linkage != "appending" and variable.section != "llvm.metadata"
+
+
+def kernels(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if settings.kernels or settings.status_parameter or names_a_machine(module):
+        return True
+    return any(function.convention == "ptx_kernel" for function in module.functions)
+
+
+def numba(census: Census, settings: Settings) -> bool:
+    if any(variable.name.startswith(NUMBA_ENVIRONMENT) for variable in census.variables):
+        return True
+    runtime = "NRT_", "numba_", "PyErr_", "Py_Fatal"
+    return is_flat(census.module, settings) and (
+        any(function.name.startswith(runtime) for function in census.functions)
+        or any(variable.name.startswith((".const.", "numba.")) for variable in census.variables)
+    )
+
+
+def libm(census: Census, settings: Settings) -> bool:
+    if not (settings.kernels or is_flat(census.module, settings)):
+        return False
+    return any(not f.name.startswith(("llvm.", "_Z")) for f in census.module.declarations)
+
+
+def neon(census: Census, settings: Settings) -> bool:
+    return census.declares("llvm.aarch64.neon.")
+
+
+def nvvm(census: Census, settings: Settings) -> bool:
+    return is_nvvm(census.module) or census.declares("llvm.nvvm.", "__nv_")
+
+
+def nvvm_expressions(census: Census, settings: Settings) -> bool:
+    return is_nvvm(census.module) and census.has_expressions
+
+
+def addresses(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if is_nvvm(module) or not is_flat(module, settings):
+        return False
+    return bool(module.variables) or "inttoptr" in census.by_op or census.has_expressions
+
+
+def slots(census: Census, settings: Settings) -> bool:
+    return is_flat(census.module, settings) and "alloca" in census.by_op
+
+
+def externals(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if settings.kernels:
+        return True
+    return is_nvvm(module) and any(function.is_kernel for function in module.functions)
+
+
+def address_spaces(census: Census, settings: Settings) -> bool:
+    return any(map(is_homeless, census.variables)) or is_flat(census.module, settings)
