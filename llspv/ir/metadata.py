@@ -13,6 +13,7 @@ Item = Union["Node", Value, str, int, None]
 """A node, a constant, a string or keyword, a bare number, or null."""
 
 ATTACHMENT: Final = re.compile(r"!([-\w.$\\]+) (!\d+)")
+_DEFINED: Final = re.compile(r"^!(\d+) = ", re.M)
 _ITEM: Final = re.compile(
     rf'(?:(\w+): )?((?:[^,"(<\[{{]+|"[^"]*"|{GROUP}|<[^>]*>|\[[^\]]*\]|{{[^}}]*}})+)(?:, |$)'
 )
@@ -89,6 +90,13 @@ class Metadata:
 
     def attachments(self, owner: Instruction | GlobalValue) -> list[tuple[str, Node]]:
         return [(kind, self._node(id)) for kind, id in ATTACHMENT.findall(owner.metadata)]
+
+    def attach(self, owner: GlobalValue, kind: str, text: str) -> None:
+        """Attach a new node, such as `!{i32 1}`."""
+        name = f"!{1 + max(map(int, _DEFINED.findall(self.text)), default=-1)}"
+        self.text += f"\n{name} = {text}\n"
+        self._lines = None
+        owner.metadata = f"{owner.metadata.rstrip()} !{kind} {name} ".lstrip()
 
     def parse(self, text: str) -> Item:
         """One item's text, such as `!7`, `!"name"`, `i32 1` or `!DIExpression()`."""
