@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Sequence
-from typing import Final, TypeVar
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from ..errors import InvalidSPIRVError
 from . import grammar, op
@@ -36,6 +36,9 @@ from .types import (
     SPIRVTypeVector,
 )
 from .values import FLOAT_FORMATS, SPIRVForward, SPIRVSpecConstant, SPIRVValue, SPIRVVariable
+
+if TYPE_CHECKING:
+    from ..reflection import Kernel, SpecConstant
 
 E = TypeVar("E", bound=SPIRVEntry)
 
@@ -75,6 +78,20 @@ class SPIRVModule:
     @property
     def extensions(self) -> list[str]:
         return [entry.text for entry in self.section("extensions", SPIRVExtension)]
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        """What a host must know to launch each entry point."""
+        from ..reflection import kernels_of  # which imports this package
+
+        return kernels_of(self)
+
+    @property
+    def spec_constants(self) -> list[SpecConstant]:
+        """The specialization constants that a host can set, in the order of their ids."""
+        from ..reflection import spec_constants_of
+
+        return spec_constants_of(self)
 
     @property
     def entry_points(self) -> list[SPIRVEntryPoint]:

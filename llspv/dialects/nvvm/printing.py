@@ -11,10 +11,10 @@ from ...ir.builder import Builder
 from ...ir.layout import round_up
 from ...ir.module import Module
 from ...ir.rewrite import rewrite_all
+from ...ir.roots import place_of
 from ...ir.types import DOUBLE, I32, I64, Type
 from ...ir.values import ConstantBytes, ConstantNull, GlobalVariable, Instruction, Value
 from ..editing import add_constant
-from ..shapes import Shapes
 
 _DIRECTIVE: Final = re.compile(rb"%([-+ #0-9.*]*)(hh|h|ll|l|z|j|t|)(.)", re.S)
 
@@ -32,18 +32,11 @@ def expand_vprintf(module: Module) -> None:
 
 
 def _text_at(b: Builder, pointer: Value) -> bytes:
-    offset: int | None = 0
-    while isinstance(pointer, Instruction) and offset is not None:
-        if pointer.op == "getelementptr":
-            step = Shapes(b.layout).offset(pointer)
-            offset = None if step is None else offset + step
-        elif pointer.op not in ("addrspacecast", "bitcast"):
-            break
-        pointer = pointer.operands[0]
-    if isinstance(pointer, GlobalVariable) and pointer.is_constant and offset is not None:
-        if isinstance(pointer.initializer, ConstantBytes):
-            return pointer.initializer.data[offset:].partition(b"\0")[0]
-        if isinstance(pointer.initializer, ConstantNull):
+    root, offset = place_of(pointer, b.layout)
+    if isinstance(root, GlobalVariable) and root.is_constant:
+        if isinstance(root.initializer, ConstantBytes):
+            return root.initializer.data[offset:].partition(b"\0")[0]
+        if isinstance(root.initializer, ConstantNull):
             return b""
     raise UnsupportedError("the format of vprintf must be a constant string")
 

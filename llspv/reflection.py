@@ -1,0 +1,205 @@
+"""What a host must know to launch a module's kernels, read from the SPIR-V itself.
+
+The records may gain fields, and the JSON keys. `FORMAT_VERSION` changes only if one of them is
+removed or changes its meaning.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Final
+
+from .errors import InvalidSPIRVError
+from .ir.cfg import postorder
+from .ir.layout import round_up
+from .libspirv import SPIRVEntry, SPIRVModule, grammar, op
+from .libspirv.functions import SPIRVFunction
+from .libspirv.preamble import SPIRVEntryPoint, SPIRVExecutionMode, SPIRVMemoryModel
+from .libspirv.types import SPIRVType, SPIRVTypePointer
+from .libspirv.values import SPIRVConstant, SPIRVSpecConstant, SPIRVValue, SPIRVVariable
+
+FORMAT_VERSION: Final = 1
+
+_KINDS: Final = {
+    op.TypeBool: "bool", op.TypeInt: "integer", op.TypeFloat: "float", op.TypeVector: "vector",
+    op.TypeStruct: "struct", op.TypeArray: "struct", op.TypePointer: "pointer",
+    op.TypeImage: "image", op.TypeSampler: "sampler", op.TypePipe: "pipe", op.TypeQueue: "queue",
+}  # fmt: skip
+_SPACES: Final = {
+    "CrossWorkgroup": "global", "UniformConstant": "constant", "Workgroup": "local",
+    "Generic": "generic", "Function": "private", "PhysicalStorageBuffer": "global",
+}  # fmt: skip
+_BY_VALUE: Final = grammar.number("FunctionParameterAttribute", "ByVal")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    """Empty if the module gives none."""
+    kind: str
+    size: int
+    """The bytes that the host passes: for a pointer or an image, those of an address."""
+    alignment: int
+    address_space: str | None
+    """Where a pointer points."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    parameters: tuple[Parameter, ...]
+    work_group_size: tuple[int, ...] | None
+    """The size that it must be launched with, if there is one."""
+    sub_group_size: int | None
+    local_memory: int
+    """The bytes of its own variables, without what the host sizes through parameters."""
+
+
+@dataclass(frozen=True)
+class SpecConstant:
+    id: int
+    name: str
+    kind: str
+    size: int
+    default: bool | int | float
+
+
+def kernels_of(module: SPIRVModule) -> list[Kernel]:
+    layout = _Layout(module)
+    return [_kernel(module, entry_point, layout) for entry_point in module.entry_points]
+
+
+def spec_constants_of(module: SPIRVModule) -> list[SpecConstant]:
+    layout = _Layout(module)
+    found = {
+        c.spec_id: SpecConstant(c.spec_id, c.name, _kind(c.type), layout.of(c.type)[0], c.value)
+        for c in module.section("globals", SPIRVSpecConstant)[::-1]
+        if c.spec_id is not None
+    }
+    return [found[id] for id in sorted(found)]
+
+
+def reflection_json(module: SPIRVModule) -> str:
+    constants = [asdict(constant) for constant in module.spec_constants]
+    for constant in constants:
+        if not math.isfinite(constant["default"]):  # JSON has no such numbers
+            constant["default"] = str(constant["default"])
+    document = {
+        "format_version": FORMAT_VERSION,
+        "version": module.version,
+        "capabilities": module.capabilities,
+        "extensions": module.extensions,
+        "spec_constants": constants,
+        "kernels": [asdict(kernel) for kernel in module.kernels],
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _kernel(module: SPIRVModule, entry_point: SPIRVEntryPoint, layout: _Layout) -> Kernel:
+    function = module.entry(entry_point.function.id)
+    if not isinstance(function, SPIRVFunction):
+        raise InvalidSPIRVError(f"the entry point {entry_point.entry_name!r} is not a function")
+    modes = {
+        entry.mode.removesuffix("Id"): entry
+        for entry in module
+        if isinstance(entry, SPIRVExecutionMode) and entry.function.id == function.id
+    }
+    sizes = {
+        name: tuple(_number(module, argument) for argument in modes[name].arguments)
+        for name in ("LocalSize", "SubgroupSize")
+        if name in modes
+    }
+    local_memory = 0
+    for entry in sorted(postorder([module.entry(function.id)], _used_by), key=lambda e: e.id):
+        if isinstance(entry, SPIRVVariable) and entry.storage_class == "Workgroup":
+            size, alignment = layout.of(entry.type.type_at(1))
+            local_memory = round_up(local_memory, _alignment(entry, alignment)) + size
+    return Kernel(
+        name=entry_point.entry_name,
+        parameters=tuple(_parameter(parameter, layout) for parameter in function.parameters),
+        work_group_size=sizes.get("LocalSize"),
+        sub_group_size=sizes["SubgroupSize"][0] if "SubgroupSize" in sizes else None,
+        local_memory=local_memory,
+    )
+
+
+def _used_by(entry: SPIRVEntry) -> Iterator[SPIRVEntry]:
+    blocks = entry.blocks if isinstance(entry, SPIRVFunction) else []
+    yield from (instruction for block in blocks for instruction in block.instructions)
+    if entry.opcode == op.ExtInst and entry.reference(0).string(0) != "OpenCL.std":
+        return  # debug info names variables that the kernel need not use
+    used = (entry.module.entry(o.id) for o in entry.operands if isinstance(o, SPIRVValue))
+    yield from used
+
+
+def _parameter(parameter: SPIRVValue, layout: _Layout) -> Parameter:
+    type = parameter.type
+    attributes = [d.arguments for d in parameter.decorations if d.kind == "FuncParamAttr"]
+    if isinstance(type, SPIRVTypePointer) and [_BY_VALUE] in attributes:
+        size, alignment = layout.of(type.pointee)
+        return Parameter(parameter.name, "struct", size, _alignment(parameter, alignment), None)
+    space = type.storage_class if isinstance(type, SPIRVTypePointer) else None
+    return Parameter(
+        parameter.name, _kind(type), *layout.of(type), space and _SPACES.get(space, space)
+    )
+
+
+def _kind(type: SPIRVType) -> str:
+    return _KINDS.get(type.opcode, "opaque")
+
+
+def _alignment(entry: SPIRVEntry, natural: int) -> int:
+    stated = entry.decoration("Alignment")
+    return (stated.literal(2) if stated else 0) or natural
+
+
+def _number(module: SPIRVModule, operand: object) -> int:
+    """A literal, or a constant's value. A specialization constant counts with its default."""
+    value = module.entry(operand.id) if isinstance(operand, SPIRVEntry) else operand
+    return (
+        value.bits if isinstance(value, SPIRVConstant) else value if isinstance(value, int) else 0
+    )
+
+
+class _Layout:
+    """OpenCL's sizes and alignments."""
+
+    def __init__(self, module: SPIRVModule) -> None:
+        models = module.section("memory_model", SPIRVMemoryModel)
+        self._address = 4 if any(model.addressing == "Physical32" for model in models) else 8
+        self._known: dict[SPIRVType, tuple[int, int]] = {}
+
+    def of(self, type: SPIRVType) -> tuple[int, int]:
+        """The size and the alignment."""
+        for part in postorder([type], lambda t: [p for p in _parts(t) if p not in self._known]):
+            self._known[part] = self._measure(part)
+        return self._known[type]
+
+    def _measure(self, type: SPIRVType) -> tuple[int, int]:
+        if any(part not in self._known for part in _parts(type)):
+            raise InvalidSPIRVError(f"the type %{type.id} contains itself")
+        parts = [self._known[part] for part in _parts(type)]
+        if type.opcode == op.TypeArray:
+            return parts[0][0] * _number(type.module, type.reference(1)), parts[0][1]
+        if type.opcode == op.TypeStruct:
+            size, widest, packed = 0, 1, type.decoration("CPacked")
+            for part, alignment in parts:
+                step = 1 if packed else alignment
+                size, widest = round_up(size, step) + part, max(widest, step)
+            return round_up(size, widest), widest
+        if type.opcode == op.TypeVector:
+            size = parts[0][0] << (type.literal(1) - 1).bit_length()
+        elif type.opcode in (op.TypeInt, op.TypeFloat):
+            size = 1 << max((type.literal(0) - 1).bit_length() - 3, 0)
+        else:
+            size = 1 if type.opcode == op.TypeBool else self._address
+        return size, size
+
+
+def _parts(type: SPIRVType) -> list[SPIRVType]:
+    if type.opcode == op.TypeStruct:
+        return [type.type_at(index) for index in range(len(type.operands))]
+    return [type.type_at(0)] if type.opcode in (op.TypeArray, op.TypeVector) else []
