@@ -110,6 +110,10 @@ def memory(census: Census, settings: Settings) -> bool:
     )
 
 
+def aggregates(census: Census, settings: Settings) -> bool:
+    return any(types.is_aggregate(merge.type) for merge in census.having("phi", "select"))
+
+
 def bitcasts(census: Census, settings: Settings) -> bool:
     return any(legality.is_odd_bitcast(cast, settings) for cast in census.having("bitcast"))
 

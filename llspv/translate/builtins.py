@@ -34,7 +34,8 @@ _SUCCESSORS: Final = {
 _STRUCTURAL: Final = TERMINATORS | {
     op.Phi, op.LoopMerge, op.SelectionMerge, op.FunctionCall, op.FunctionEnd, op.ExtInst, op.NoLine,
 }  # fmt: skip
-_TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel", "OpTaskSequenceCreate")
+_TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel")
+_UNVALIDATED: Final = ("OpConstantPipeStorage", "OpTaskSequence")
 _IRREGULAR: Final = (
     "OpSpecConstant", "OpDecorate", "AccessChain", "CastTo", "OpPtr", "OpCooperativeMatrixLength",
     "OpSelect", "OpCompositeConstruct", "OpBitcast",
@@ -100,8 +101,10 @@ def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) 
 
         if term.name in HANDLERS:
             return HANDLERS[term.name](context, call, builtin)
-    is_constant = term.name in ("OpConstantSampler", "OpConstantPipeStorage", "OpConstantNull")
+    is_constant = term.name in ("OpConstantSampler", "OpConstantNull")
     is_plain = entry_class(term.number) is SPIRVInstruction and term.has_type == term.has_result
+    if term.name.startswith(_UNVALIDATED):
+        raise UnsupportedError(f"llspv does not support {term.name}: spirv-val accepts no use of it")
     if not is_constant and (term.number in _STRUCTURAL or not is_plain):
         raise UnsupportedError(f"{term.name} cannot be written as a call")
     context.spirv.requirements.check(term.need, term.name)

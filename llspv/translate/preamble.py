@@ -19,8 +19,7 @@ def add_preamble(context: ModuleContext) -> None:
         spirv.require(version(1, int(found[1])), f"the triple {context.ir.triple}")
     for name in target.capabilities:
         spirv.add_capability(name)
-    models = f"Physical{context.ir.layout.address_type.bits}", target.memory_model
-    spirv.set_memory_model(*models)
+    spirv.set_memory_model(f"Physical{context.ir.layout.address_type.bits}", target.memory_model)
     sources = metadata.named("spirv.Source")
     languages = grammar.enumerants("SourceLanguage") if sources else None
     if languages and sources[0].integer(0) in languages:
@@ -37,18 +36,18 @@ def add_preamble(context: ModuleContext) -> None:
             if isinstance(item, str):
                 spirv.add_source_extension(item)
     if "\n!spirv." in metadata.text:
-        _add_stated_needs(context, models)
+        _add_stated_needs(context)
 
 
-def _add_stated_needs(context: ModuleContext, models: tuple[str, str]) -> None:
+def _add_stated_needs(context: ModuleContext) -> None:
+    """The data layout, not the metadata, decides the addressing model."""
     spirv, metadata = context.spirv, context.ir.metadata
     for node in metadata.named("spirv.MemoryModel"):
-        addressing = grammar.name("AddressingModel", node.integer(0))
-        stated = addressing, grammar.name("MemoryModel", node.integer(1))
-        if stated != models:
+        stated = grammar.name("MemoryModel", node.integer(1))
+        if stated != context.settings.target.memory_model:
             raise UnsupportedError(
-                f"!spirv.MemoryModel says {' '.join(stated)}, but the data layout and the target "
-                f"make it {' '.join(models)}; correct or remove the metadata"
+                f"!spirv.MemoryModel asks for the memory model {stated}, which the target does "
+                "not have; remove the metadata"
             )
     for node in metadata.named("spirv.Extension"):
         for item in node.items:

@@ -137,7 +137,6 @@ _CORE: Final = {
     "- w Pipe ReserveId w w": "GroupCommitReadPipe GroupCommitWritePipe",
     "b ReserveId": "IsValidReserveId",
     "w Pipe w w": "GetNumPipePackets GetMaxPipePackets",
-    "PipeStorage": "ConstantPipeStorage",
     "Pipe PipeStorage": "CreatePipeFromPipeStorage",
     # Device-side enqueue
     "w Queue w *DeviceEvent *DeviceEvent": "EnqueueMarker",
@@ -261,7 +260,7 @@ class Shape:
         """What the type should have been; empty if it fits."""
         if pattern[0] in "=@" or pattern in ("size", "W~"):
             return "" if type is self.exact(pattern) else str(self.exact(pattern))
-        if pattern[-1] == "~":
+        if pattern[1:] == "~":
             alike = type.lanes == self.result.lanes and is_matrix(type) == is_matrix(self.result)
             return self._fault(pattern[0], type) or ("" if alike else "as long as the result")
         if pattern[0] == "*" or pattern in _CLASSES:
