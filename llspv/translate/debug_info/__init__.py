@@ -10,13 +10,13 @@ from typing import Final
 
 from ...ir.metadata import Node
 from ...ir.values import Function
-from ...libspirv import SPIRVSource
 from ..context import FunctionContext, ModuleContext
 from . import scopes, structs, types, variables
 from .code import Annotator
 from .describer import Describer, Rule
 from .lines import Lines
 from .member_names import add_member_names
+from .sources import name_main_file
 
 _RULES: Final[dict[str, Rule]] = {
     "DIBasicType": types.basic_type,
@@ -41,23 +41,25 @@ _RULES: Final[dict[str, Rule]] = {
 
 
 def add_debug_info(context: ModuleContext, bodies: dict[Function, FunctionContext]) -> None:
+    units = context.ir.metadata.named("llvm.dbg.cu")
+    if not units:  # then LLVM's verifier has let no location through
+        return
+    name_main_file(context.spirv, units[0].node("file"))
     lines = Lines(context)
     for body in bodies.values():
         lines.mark(body)
-    if not context.spirv.section("sources", SPIRVSource):
-        context.spirv.add_source("Unknown", 0)
-    units = context.ir.metadata.named("llvm.dbg.cu")
-    if not units:
-        return
     d = Describer(context, _RULES, units[0])
-    d.functions = scopes.find_subprograms(context.ir)
+    subprograms = scopes.find_subprograms(context.ir)
+    d.functions = {node: function for function, node in reversed(subprograms.items())}
     global_variables = variables.find_globals(d, units)
     for unit in units:
         d.describe(unit)
         for field in ("enums", "retainedTypes", "imports"):
             d.later += types.listed(unit, field)
     d.later += global_variables
-    for node, function in d.functions.items():
+    for function, node in subprograms.items():
+        if d.functions[node] is not function:
+            d.move_to_copy(node, function)
         _describe_function(d, lines, node, bodies[function])
     d.finish()
     add_member_names(context, d.struct_names)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...ir import cfg
-from ...libspirv import SPIRVBasicBlock, SPIRVEntry, SPIRVFunction
+from ...libspirv import SPIRVBasicBlock, SPIRVEntry, SPIRVFunction, op
 
 
 class Availability:
@@ -20,6 +20,8 @@ class Availability:
 
     def reaches(self, value: SPIRVEntry, user: SPIRVEntry) -> bool:
         """Whether `value` is defined on every path that leads to the instruction `user`."""
+        if value.opcode == op.SampledImage:  # only an image instruction may name one
+            return False
         if value not in self._places:
             return True  # a parameter, a constant or a global
         (home, defined), (block, used) = self._places[value], self._places[user]

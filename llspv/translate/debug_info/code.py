@@ -15,7 +15,7 @@ from ...libspirv import SPIRVBasicBlock, SPIRVEntry, SPIRVLine, op
 from ..context import FunctionContext
 from .availability import Availability
 from .describer import Describer
-from .lines import Lines, Location
+from .lines import MERGES, Lines, Location
 from .variables import Expression, add_expression, read_expression
 
 Scope = tuple[SPIRVEntry, ...]
@@ -62,7 +62,7 @@ class Annotator:
             definition = self._function, self._body.function
             self._code.append(self._out.make("DebugFunctionDefinition", *definition))
         for entry in old[start:]:
-            merges = entry.opcode in (op.LoopMerge, op.SelectionMerge)
+            merges = entry.opcode in MERGES
             for record in self._records.get(entry, ()):
                 self._add_record(record, entry)
             self._move_to(self._locations.get(old[-1] if merges else entry))

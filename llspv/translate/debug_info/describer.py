@@ -55,7 +55,7 @@ class Describer:
         self.storage: dict[Node, SPIRVEntry] = {}
         """The variable or constant that each global variable's node describes."""
         self.owners: dict[SPIRVEntry | None, SPIRVEntry | None] = {}
-        """The DebugFunction whose code holds each local scope and DebugInlinedAt."""
+        """The DebugFunction whose code holds each local scope, variable and DebugInlinedAt."""
         self.struct_names: dict[Node, str] = {}
         """Every struct that was met, with its own name or that of its typedef."""
         self._rules = rules
@@ -65,6 +65,13 @@ class Describer:
         if node is None or node in self.described:
             return self.described.get(node) if node else None
         return self._run(_request(node))
+
+    def move_to_copy(self, subprogram: Node, copy: Function) -> None:
+        """Have the subprogram, and all that is local to it, described anew for another function."""
+        self.functions[subprogram] = copy
+        if old := self.described.get(subprogram):
+            for node in [n for n, entry in self.described.items() if self.owners.get(entry) is old]:
+                del self.described[node]
 
     def finish(self) -> None:
         while self.later:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...ir.metadata import Node
 from ...ir.values import Function, Instruction
 from ...libspirv import SPIRVLine, op
 from ..context import FunctionContext, ModuleContext
 from .sources import path_of
+
+MERGES: Final = frozenset([op.LoopMerge, op.SelectionMerge, op.LoopControlINTEL])
+"""Nothing may stand between one of these and its branch."""
 
 
 class Location(NamedTuple):
@@ -50,5 +53,5 @@ class Lines:
                     body.values[instruction].line = location.line
         for block in body.function.blocks:
             *code, last = block.instructions
-            if code and code[-1].opcode in (op.LoopMerge, op.SelectionMerge):
-                code[-1].line = last.line  # nothing may stand between the two
+            if code and code[-1].opcode in MERGES:
+                code[-1].line = last.line

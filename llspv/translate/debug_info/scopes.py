@@ -24,20 +24,17 @@ _IMPORTS: Final = {
 }
 
 
-def find_subprograms(module: Module) -> dict[Node, Function]:
-    """Which function each subprogram describes. A copy of a function keeps only its lines."""
+def find_subprograms(module: Module) -> dict[Function, Node]:
+    """Each function's subprogram. Copies of a function share one."""
     metadata = module.metadata
-    attached = {function: metadata.attached(function, "dbg") for function in module.definitions}
-    found: dict[Node, Function] = {}
-    for function, node in attached.items():
-        if node:
-            found.setdefault(node, function)
-    for function, node in attached.items():
-        if node is None:  # its locations may still agree on one
+    found = {f: node for f in module.definitions if (node := metadata.attached(f, "dbg"))}
+    taken = set(found.values())
+    for function in module.definitions:
+        if function not in found:  # its locations may still agree on one
             locations = filter(None, (metadata.attached(i, "dbg") for i in function.instructions()))
             roots = [n for n in cfg.postorder(locations, _outward) if n.kind == "DISubprogram"]
-            if len(roots) == 1:
-                found.setdefault(roots[0], function)
+            if len(roots) == 1 and roots[0] not in taken:
+                found[function] = roots[0]
     return found
 
 

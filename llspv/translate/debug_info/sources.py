@@ -6,7 +6,7 @@ import re
 from typing import Final
 
 from ...ir.metadata import Node
-from ...libspirv import SPIRVEntry
+from ...libspirv import SPIRVEntry, SPIRVModule, SPIRVSource
 from .emitter import LONGEST_STRING, Emitter
 
 _ABSOLUTE: Final = re.compile(r"[/\\<]|[A-Za-z]:")  # or a name such as <stdin>
@@ -22,6 +22,13 @@ def path_of(file: Node | None) -> str:
     return name[:LONGEST_STRING]
 
 
+def name_main_file(spirv: SPIRVModule, file: Node | None) -> None:
+    source, *_ = spirv.section("sources", SPIRVSource) or [spirv.add_source("Unknown", 0)]
+    source.operands[2:3] = [spirv.add_string(path_of(file))]
+    spirv.sections["sources"].remove(source)
+    spirv.place(source)  # after the string
+
+
 class _Source:
     def __init__(self, entry: SPIRVEntry) -> None:
         self.entry = entry
@@ -29,7 +36,7 @@ class _Source:
         self.positions: set[tuple[int, int]] = set()
 
     def holds_its_positions(self) -> bool:
-        lengths = [len(line) for line in self.text.split("\n")]
+        lengths = [len(line.rstrip("\r")) for line in self.text.removesuffix("\n").split("\n")]
         return all(
             line <= len(lengths) and column <= lengths[line - 1] + 1
             for line, column in self.positions

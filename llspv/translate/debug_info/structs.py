@@ -59,9 +59,7 @@ def _struct(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     return struct
 
 
-def _member(
-    d: Describer, node: Node, owner: list[SPIRVEntry]
-) -> Steps[SPIRVEntry | None]:
+def _member(d: Describer, node: Node, owner: list[SPIRVEntry]) -> Steps[SPIRVEntry | None]:
     out, tag = d.out, node.string("tag")
     offset, size = out.number(node.integer("offset")), out.number(node.integer("size"))
     if not (offset and size and tag in ("DW_TAG_member", "DW_TAG_variable", "DW_TAG_inheritance")):

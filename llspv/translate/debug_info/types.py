@@ -112,8 +112,8 @@ def array_type(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     if is_vector and (component := _as_basic(d, type)):
         return out.intern("DebugTypeVector", component, counts[0])
     for count in reversed(counts):
-        length = out.number(count) if count > 0 else None
-        type = out.intern("DebugTypeArray", type, *([length] if length else []))
+        length = [out.id(count)] if 0 < count < 1 << 32 else []
+        type = out.intern("DebugTypeArray", type, *length)
     return type
 
 
@@ -129,8 +129,8 @@ def enumeration(d: Describer, node: Node) -> Steps[SPIRVEntry]:
     out, below = d.out, node.node("baseType")
     base = (yield from type_of(d, below)) if below else out.none
     parent = yield from d.parent(node)
-    bits = node.integer("size") or 32  # it must be positive, even in a declaration
-    name, size = d.struct_names.get(node, node.string("name")), out.number(bits) or out.id(32)
+    bits = min(node.integer("size"), 1 << 31) or 32  # it must be positive, even in a declaration
+    name, size = d.struct_names.get(node, node.string("name")), out.id(bits)
     pairs: list[SPIRVEntry] = []
     for enumerator in listed(node, "elements")[: MAX_WORDS // 2 - 8]:
         if value := out.number(enumerator.integer("value"), bits):

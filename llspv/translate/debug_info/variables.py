@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from ...ir.metadata import Node
 from ...libspirv import SPIRVEntry, op
-from ...libspirv.entry import Operand
+from ...libspirv.entry import MAX_WORDS, Operand
 from .describer import Describer, Steps
 from .emitter import Emitter
 from .types import listed, type_of
@@ -40,7 +40,8 @@ def read_expression(node: Node | None) -> Expression:
         (name, words) for name, words in operations if name and not any(w >> 32 for w in words)
     ]
     steps = [operation for operation in known if operation[0] != "Fragment"]
-    return Expression(steps if known == operations else None, known[len(steps) :])
+    fits = known == operations and len(steps) < MAX_WORDS - 8
+    return Expression(steps if fits else None, known[len(steps) :])
 
 
 def add_expression(out: Emitter, operations: list[Operation]) -> SPIRVEntry:
@@ -60,7 +61,9 @@ def local_variable(d: Describer, node: Node) -> Steps[SPIRVEntry | None]:
     operands.append(d.out.flags(node))
     if node.integer("arg"):
         operands.append(node.integer("arg"))
-    return d.out.add("DebugLocalVariable", *operands)
+    variable = d.out.add("DebugLocalVariable", *operands)
+    d.owners[variable] = d.owners[parent]
+    return variable
 
 
 def global_variable(d: Describer, node: Node) -> Steps[SPIRVEntry]:
