@@ -32,7 +32,11 @@ def to_float(b):
     value, target = _pair(b, Int, Float)
     if target.scalar == BFLOAT and value.type.scalar.bits > 24:
         value = b.resize(value, target.of(I16))  # the host rounds to float on the way
-    return b.cast(b.rng.choice(("sitofp", "uitofp")), value, target)
+    op = b.rng.choice(("sitofp", "uitofp"))
+    if value.type.scalar.bits > 128 and target.scalar.bits < 64:
+        # The host's exponent wraps round where the result should be infinite.
+        value = b.binary("ashr" if op == "sitofp" else "lshr", value, value.type.scalar.bits - 127)
+    return b.cast(op, value, target)
 
 
 def to_integer(b):
