@@ -140,6 +140,7 @@ def test_a_fault_in_llspv_is_no_refusal(monkeypatch):
 ABORTING = {
     "invalid with debug info": 'define i8 @f() {\n %x = add i8 %x, 1\n ret i8 %x\n}\n!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}',
     "deep nesting": "@g = external global " + "[1 x " * 100_000 + "i8" + "]" * 100_000,
+    "long chain of structs": "".join(f"%s{n} = type {{ %s{n + 1} }}\n" for n in range(100_000)) + "%s100000 = type { i8 }\n@g = global %s0 zeroinitializer",
     "huge splat": "@g = global <1000000000 x i8> splat (i8 1)",
     "bare spirv.Type": '@g = external global target("spirv.Type")',
     "variable alignment": "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i32, i1)\ndefine void @f(ptr %p, i32 %a) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 1, i32 %a, i1 false)\n ret void\n}",
@@ -161,6 +162,15 @@ gc.collect()
 def test_what_would_abort_llvm_is_refused(text):
     done = python(REFUSE, text)
     assert (done.returncode, done.stdout, done.stderr) == (0, "refused\n", "")
+
+
+def test_a_long_chain_of_metadata_on_a_small_stack():
+    chain = "".join(f"!{n} = !{{!{n + 1}}}\n" for n in range(100_000))
+    code = """import sys, threading, llspv
+threading.stack_size(512 * 1024)
+threading.Thread(target=lambda: print(len(llspv.to_spirv(sys.stdin.read())))).start()"""
+    done = python(code, f"{TEXT}!chain = !{{!0}}\n{chain}!100000 = !{{}}")
+    assert (done.returncode, done.stdout) == (0, f"{len(llspv.to_spirv(TEXT))}\n")
 
 
 def python(code, input="", **environment):

@@ -9,7 +9,7 @@ from typing import Final
 from ..errors import InvalidIRError, UnsupportedError
 from .cursor import MAX_SPLAT
 
-MAX_NESTING: Final = 128
+MAX_NESTING: Final = 100
 """LLVM's parser recurses, and a thread's 512 KB stack holds about 400 levels."""
 
 _INERT: Final = re.compile(rb'"[^"]*"|;[^\n]*')

@@ -9,6 +9,7 @@ from ..errors import UnsupportedError
 from . import types
 from .body_reader import COMMON_CONVENTIONS, BodyReader
 from .cursor import Cursor, UnknownSyntaxError, parse_attributes, tokenize
+from .guards import MAX_NESTING
 from .layout import DataLayout
 from .metadata import Metadata
 from .module import Module
@@ -56,6 +57,7 @@ class _Reader:
         self.groups: dict[str, Attributes] = {}
         self.bodies = BodyReader(self.cursor, self.groups)
         self.home: dict[str, Type] = {}
+        self.depth = 0
         self.structs: dict[str, str] = {}
         self.aliases: dict[str, tuple[str, list[str]]] = {}
 
@@ -112,8 +114,13 @@ class _Reader:
                 self.bodies.read(function, locals, body)
 
     def _named_type(self, token: str) -> Type:
-        tokens = tokenize(self.structs[token])
-        body = None if tokens == ["opaque"] else self.cursor.within(tokens, self.cursor.type)
+        tokens, body = tokenize(self.structs[token]), None
+        self.depth += 1
+        if tokens != ["opaque"] and self.depth <= MAX_NESTING:
+            body = self.cursor.within(tokens, self.cursor.type)
+        if max(self.depth, body.depth if body else 0) > MAX_NESTING:
+            raise UnsupportedError(f"{token} nests deeper than the limit of {MAX_NESTING} types")
+        self.depth -= 1
         assert body is None or isinstance(body, StructType)
         return types.named_struct(unquote(token[1:]), body, self.home)
 

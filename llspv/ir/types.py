@@ -18,7 +18,7 @@ _SHARED: Final[dict[str, Type]] = {}
 class Type:
     """Any type; `void`, `label`, `metadata` and `token` have no subclass."""
 
-    __slots__ = ("bits", "home", "lanes", "parts", "scalar", "text")
+    __slots__ = ("bits", "depth", "home", "lanes", "parts", "scalar", "text")
 
     def __init__(self, text: str, parts: tuple[Type, ...] = ()) -> None:
         self.text = text
@@ -30,7 +30,9 @@ class Type:
         """A vector's length; 0 for any other type."""
         self.scalar: Type = self
         self.home: dict[str, Type] = _SHARED
+        self.depth: int = 0
         for part in parts:
+            self.depth = max(self.depth, part.depth + 1)
             if part.home is not _SHARED:
                 self.home = part.home
 
