@@ -56,7 +56,7 @@ def _expand(b: Builder, settings: Settings, name: str, call: Instruction) -> Val
     rule: Rule = _RULES[name]
     if name in _LANEWISE:
         involved = [*(operand.type for operand in call.operands), *_results(call)]
-        if any(is_odd_vector(type, settings) for type in involved):
+        if any(is_odd_vector(t, settings) or (t.lanes and t.scalar is BFLOAT) for t in involved):
             return _lane_by_lane(b, settings, name, call)
         if BFLOAT in involved and name not in _ON_BITS:
             return _in_float(b, settings, name, call)

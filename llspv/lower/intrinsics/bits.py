@@ -47,6 +47,8 @@ def _trailing_zeros(b: Builder, value: Value) -> Value:
 def _reverse(b: Builder, call: Call) -> Value:
     """Swap the halves, then the halves of each half, down to bytes or bits."""
     bits, smallest = call.type.bits, 8 if call.name == "bswap" else 1
+    if smallest == 1 and bits in MACHINE_WIDTHS and call.settings.permits("BitInstructions"):
+        return b.retarget(call.instruction, "BitReverse", *call.arguments)
     width = max(1 << (bits - 1).bit_length(), 8)
     value, size = b.resize(call.arguments[0], width), width // 2
     while size >= smallest:

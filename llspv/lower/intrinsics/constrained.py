@@ -34,7 +34,7 @@ def _relax(b: Builder, call: Call) -> Value:
     if name not in _CONVERSIONS:
         return call.expand(b, name, *values, type=call.type)
     plain = all(
-        t.bits in MACHINE_WIDTHS and t is not BFLOAT and not is_odd_vector(t, call.settings)
+        t.bits in MACHINE_WIDTHS and t.scalar is not BFLOAT and not is_odd_vector(t, call.settings)
         for t in (values[0].type, call.type)
     )
     suffix = floats.ROUNDING_SUFFIXES.get(setting, "_rte")
