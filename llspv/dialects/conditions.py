@@ -51,4 +51,4 @@ def friendly(census: Census, settings: Settings) -> bool:
     if any(variable.name.startswith("__spirv_BuiltIn") for variable in census.variables):
         return True
     names = " ".join(function.name for function in census.functions if not function.blocks)
-    return any(word in names for word in _FRIENDLY_WORDS)
+    return any(word in names for word in (".annotation", "__spirv_EnqueueK", "__spirv_GetKernel"))

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from ctypes import c_char_p
+from functools import partial
 from typing import Any, Final
 
 import llvmlite.binding as llvm
@@ -21,6 +22,7 @@ from ..errors import InvalidIRError
 from .guards import check_text
 from .module import Module
 from .reader import read_module
+from .stack import with_enough_stack
 
 _LOCK: Final = ffi.lib._lock._lock  # llvmlite's own, reentrant; it holds it in every call
 if hasattr(os, "register_at_fork"):  # a child would inherit it locked by a thread that is gone
@@ -35,6 +37,11 @@ _NULL_HANDLE: Final = r'bitcast \(i(?:32|64) -1 to target\("spirv\.(?:DeviceEven
 
 def load(inputs: list[tuple[str | bytes, str]]) -> Module:
     """Link what `source.gather` found: text or bitcode, each with a name for messages."""
+    contents = [data for data, _ in inputs]
+    return read_module(with_enough_stack(contents, partial(_linked_printout, inputs)))
+
+
+def _linked_printout(inputs: list[tuple[str | bytes, str]]) -> str:
     # Closing a context before its modules, as the cycle collector might, ends the process.
     with ExitStack() as cleanup:
         context = cleanup.enter_context(llvm.create_context())
@@ -44,8 +51,7 @@ def load(inputs: list[tuple[str | bytes, str]]) -> Module:
         for other, (_, name) in zip(modules[1:], inputs[1:], strict=True):
             with _reported(f"cannot link {name}"):
                 _link(modules[0], other)
-        text = printout(modules[0])
-    return read_module(text)
+        return printout(modules[0])
 
 
 def printout(module: Any) -> str:

@@ -14,7 +14,7 @@ from ...errors import UnsupportedError
 from ...ir import handles, types
 from ...ir.builder import Builder
 from ...ir.module import Module
-from ...ir.rewrite import rewrite_all
+from ...ir.rewrite import rewrite, rewrite_all
 from ...ir.roots import place_of
 from ...ir.types import I32, PointerType, TargetType, Type
 from ...ir.values import (
@@ -44,15 +44,37 @@ def run(module: Module, settings: Settings) -> None:
     claimed = {f: found for f in module.functions if (found := claims(module, f))}
     if claimed:
         _Retyping(module, claimed).run()
-    rewrite_all(module, _branch_for_select, ("select",))
+    for function in module.definitions:
+        _mend_choices(module, function)
 
 
-def _branch_for_select(b: Builder, select: Instruction) -> Value | None:
-    """OpSelect does not take handles, though OpPhi does."""
-    if not isinstance(select.type, TargetType):
+def _mend_choices(module: Module, function: Function) -> None:
+    """OpSelect does not take handles, and drivers misread a constant sampler in an OpPhi."""
+    choices = [
+        i
+        for i in function.instructions()
+        if i.op in ("phi", "select") and isinstance(i.type, TargetType)
+    ]
+    samplers = {v for choice in choices if choice.type is handles.SAMPLER for v in choice.operands}
+
+    def visit(b: Builder, instruction: Instruction) -> Value | None:
+        if instruction.op == "call" and instruction in samplers:
+            return _through_slot(
+                b, b.append(instruction.copy(instruction.operands)), handles.SAMPLER
+            )
+        if instruction.op == "select" and isinstance(instruction.type, TargetType):
+            condition, if_true, if_false = instruction.operands
+            return b.value_when(condition, lambda: if_true, if_false)
         return None
-    condition, if_true, if_false = select.operands
-    return b.value_when(condition, lambda: if_true, if_false)
+
+    if choices:
+        rewrite(module, function, visit, ("call", "select"))
+
+
+def _through_slot(b: Builder, value: Value, type: Type) -> Value:
+    slot = b.alloca(value.type)
+    b.store(value, slot)
+    return b.load(type, slot)
 
 
 class _Retyping:
@@ -70,17 +92,19 @@ class _Retyping:
 
     def _retype_definitions(self, function: Function) -> None:
         found = self._handles
+        code = function.instructions()
+        givers = set(filter(self._can_give_handle, code))  # while the types are as they were
         if type := found.type_of(Result(function)):
             function.result, function.result_attributes = type, NO_ATTRIBUTES
         for argument in function.arguments:
             if self._retype(argument):
                 argument.attributes = NO_ATTRIBUTES
-        for instruction in function.instructions():
+        for instruction in code:
             place = found.places.get(instruction)
             slot, type = place and place.root, found.type_of(place)
             if type and isinstance(slot, Instruction) and not types.is_aggregate(slot.element):
                 slot.element, slot.align = type, self._module.layout.align(type)
-            if self._can_give_handle(instruction) and self._retype(instruction):
+            if instruction in givers and self._retype(instruction):
                 for index, source in enumerate(instruction.targets):  # only a phi has any
                     edges = self._successors.setdefault(source.instructions[-1], [])
                     edges.append((instruction, index))
@@ -180,9 +204,7 @@ class _Retyping:
             return known
         if not (isinstance(value.type, PointerType) or isinstance(type, PointerType)):
             raise UnsupportedError(f"a value of the type {value.type} is used as {type}")
-        slot = b.alloca(value.type)
-        b.store(value, slot)
-        return b.load(type, slot)
+        return _through_slot(b, value, type)
 
 
 def _folded(value: Value) -> Value:

@@ -10,15 +10,16 @@ from __future__ import annotations
 from typing import Final
 
 from ...ir import memory_model as model
-from ...ir import types
+from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.types import I1, I32, VOID, Type
-from ...ir.values import Atomic, Instruction, Value, constant, integer_of
+from ...ir.values import Atomic, ConstantExpr, Instruction, Value, constant, integer_of
 from .rules import Call, Rule, RuleTable, typed
 from .synchronization import ORDERS, look_up, memory_scope, semantics
 
 _RELAXED, _CONSUME, _ACQUIRE, _RELEASE, _ACQ_REL, _SEQ_CST = range(6)
 _DEVICE: Final = 2
+_GENERIC: Final = types.pointer(spaces.GENERIC)
 _SCOPE_NAMES: Final = {0: "work_item", 1: "work_group", _DEVICE: "device", 4: "sub_group"}
 # What is left of an order for an access that only reads, or only writes.
 _READING: Final = {_RELEASE: _RELAXED, _ACQ_REL: _ACQUIRE}
@@ -40,11 +41,21 @@ def _relaxed(b: Builder, call: Call) -> Value:
     return b.builtin(f"Atomic{name}", call.type, *operands)
 
 
+def _in_named_space(pointer: Value) -> Value:
+    """OpenCL C 2.0 makes each pointer generic for the call, which some drivers then cannot link."""
+    cast = pointer.instruction if isinstance(pointer, ConstantExpr) else pointer
+    if isinstance(cast, Instruction) and cast.op == "addrspacecast":
+        source = cast.operands[0]
+        if cast.type is _GENERIC and types.space_of(source.type) in model.MEMORY_OF_SPACE:
+            return source
+    return pointer
+
+
 class _Access:
     """A C11 call: the object, `values` more arguments, then `orders` orders and a scope, if any."""
 
     def __init__(self, b: Builder, call: Call, values: int, orders: int = 1) -> None:
-        self.b, self.pointer = b, call.arguments[0]
+        self.b, self.pointer = b, _in_named_space(call.arguments[0])
         defaults = [constant(I32, _SEQ_CST)] * orders + [constant(I32, _DEVICE)]
         given = call.arguments[1 + values :]
         filled = [*given, *defaults[len(given) :]]

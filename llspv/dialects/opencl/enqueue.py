@@ -2,6 +2,10 @@
 
 A block is two arguments: the kernel that runs it, and its literal, which is a struct of its size,
 its alignment, its function's address and what it captures.
+
+The specification passes a range and the sizes of local memory by value. Drivers read them through
+pointers, as llvm-spirv writes them, and hang on values; the validator takes either. So these rules
+pass pointers.
 """
 
 from __future__ import annotations
@@ -81,23 +85,22 @@ def _enqueue(b: Builder, call: Call) -> Value:
     if "events" in call.name:
         events, rest = [rest[0], as_generic(b, rest[1]), as_generic(b, rest[2])], rest[3:]
     invoke, literal, *local = rest
-    operands = [queue, flags, b.load(_range_type(b), extent), *events, *_block(b, invoke, literal)]
+    operands = [queue, flags, extent, *events, *_block(b, invoke, literal)]
     if local:
         count, size = integer_of(local[0]), b.layout.address_type
         kernel = operands[6]
         if not isinstance(kernel, Function) or count != len(kernel.arguments) - 1:
             raise UnsupportedError("a block needs one size for each of its local pointers")
-        sizes = [b.load(size, b.offset(local[1], index, size)) for index in range(count)]
-        operands += [b.resize(size, 32) for size in sizes]
-    enqueue = b.builtin("EnqueueKernel", call.type, *operands)
+        operands += [b.offset(local[1], index, size) for index in range(count)]
+    enqueue = pointing_to(b.builtin("EnqueueKernel", call.type, *operands), _range_type(b), 2)
+    pointing_to(enqueue, b.layout.address_type, *range(10, len(operands)))
     return pointing_to(pointing_to(enqueue, _EVENT, 4, 5), I8, 7)
 
 
 def _query(b: Builder, call: Call) -> Value:
-    *extent, invoke, literal = call.arguments
-    ranges = [b.load(_range_type(b), pointer) for pointer in extent]
+    *ranges, invoke, literal = call.arguments
     query = b.builtin(_QUERIES[call.parts[0]], call.type, *ranges, *_block(b, invoke, literal))
-    return pointing_to(query, I8, len(ranges) + 1)
+    return pointing_to(pointing_to(query, _range_type(b), *range(len(ranges))), I8, len(ranges) + 1)
 
 
 def _marker(b: Builder, call: Call) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Final, NamedTuple
 
 from ...errors import UnsupportedError
@@ -68,6 +67,15 @@ def _image_operands(call: Call, mask: int, values: list[Value]) -> list[Value | 
     return [mask, *values] if mask else []
 
 
+def _first_level_only(level: list[Value]) -> list[Value]:
+    if level and integer_of(level[0]) != 0:
+        raise UnsupportedError(
+            "only a read through a sampler can choose a mip level, since SPIR-V's validator "
+            "rejects a level on OpImageRead and OpImageWrite; pass the level as an image of its own"
+        )
+    return []
+
+
 def _read(b: Builder, call: Call) -> Value | None:
     image, coordinate, *more = call.arguments
     shape = _shape(image)
@@ -75,8 +83,9 @@ def _read(b: Builder, call: Call) -> Value | None:
         return None
     if not shape.has_levels and len(more) != shape.multisampled:
         return None
-    mask = (_SAMPLE if shape.multisampled else _LOD) if more else 0
-    operands = _image_operands(call, mask, more)
+    if not shape.multisampled:
+        more = _first_level_only(more)
+    operands = _image_operands(call, _SAMPLE if more else 0, more)
     return b.builtin("ImageRead", call.type, image, coordinate, *operands)
 
 
@@ -104,7 +113,7 @@ def _write(b: Builder, call: Call) -> Value | None:
         return None
     if shape.multisampled or (level and not shape.has_levels):
         return None
-    operands = _image_operands(call, _LOD if level else 0, level)
+    operands = _image_operands(call, 0, _first_level_only(level))
     return b.builtin("ImageWrite", types.VOID, image, coordinate, texel, *operands)
 
 
@@ -165,12 +174,14 @@ def _sampler(b: Builder, call: Call) -> Value:
     if None in sources:
         possible = [mode | linear for mode in range(2 * _ADDRESSING_MODES) for linear in (0, 0x20)]
     first, *others = dict.fromkeys(possible)
-    chosen = sampler(first)
+    if not others:
+        return sampler(first)
+    slot = b.alloca(call.type)
+    b.store(sampler(first), slot)
     for bits in others:
-        chosen = b.value_when(
-            b.icmp("eq", b.and_(flags, 0x2F), bits), partial(sampler, bits), chosen
-        )
-    return chosen
+        with b.when(b.icmp("eq", b.and_(flags, 0x2F), bits)):
+            b.store(sampler(bits), slot)
+    return b.load(call.type, slot)
 
 
 _AT: Final = "int|int2|int3|int4"
