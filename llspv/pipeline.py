@@ -24,6 +24,7 @@ from .translate import translate
 
 STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
     ("lower.blocks", needs.always),
+    ("dialects.numba.messages", triggers.numba_messages),
     ("dialects.kernels", triggers.kernels),
     ("dialects.numba", triggers.numba),
     ("dialects.addresses", triggers.addresses),
@@ -31,6 +32,7 @@ STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
     ("dialects.neon", triggers.neon),
     ("lower.expressions", triggers.nvvm_expressions),
     ("dialects.nvvm", triggers.nvvm),
+    ("dialects.status", triggers.status),
     ("dialects.opaque_types", dialect.opaque_types),
     ("dialects.opencl", dialect.opencl),
     ("dialects.friendly", dialect.friendly),
@@ -55,6 +57,7 @@ STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
     ("lower.odd_integers", needs.odd_integers),
     ("lower.wide_integers", needs.wide_integers),
     ("lower.booleans", needs.booleans),
+    ("lower.aggregates", needs.aggregates),
 ]
 
 Observer = Callable[[str, Module], object]

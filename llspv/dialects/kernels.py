@@ -10,19 +10,17 @@ from difflib import get_close_matches
 from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir import spaces, types
+from ..ir import types
 from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
-from ..ir.types import I32
-from ..ir.values import NO_ATTRIBUTES, Argument, Atomic, Function, Instruction, Value, constant
+from ..ir.values import NO_ATTRIBUTES, Function, Instruction, Value
 from ..options import Settings
 from .editing import add_variant, copy_blocks, keep_only
-from .triggers import NUMBA_ENVIRONMENT, is_nvvm, names_a_machine
+from .status import add_parameter, has_parameter, report
+from .triggers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
 
-STATUS: Final = "llspv.status"
-TRAPPED: Final = -1
 _RETURNED_NONE: Final = -2  # Numba's other status for success
 _MARKS: Final = ("spir_kernel", "ptx_kernel")
 _MOST_LISTED: Final = 20
@@ -32,9 +30,13 @@ def run(module: Module, settings: Settings) -> None:
     marked = [function for function in module.definitions if function.convention in _MARKS]
     kernels = [_find(module, name) for name in settings.kernels] or marked
     if not kernels:
-        _check_library(module)
+        _check_library(module, settings)
         return
-    if settings.kernels or any(kernel.convention == "ptx_kernel" for kernel in kernels):
+    if (
+        settings.kernels
+        or settings.status_parameter
+        or any(kernel.convention == "ptx_kernel" for kernel in kernels)
+    ):
         _isolate(module, kernels)
     _free_from_callers(module, kernels)
     for kernel in kernels:
@@ -42,7 +44,7 @@ def run(module: Module, settings: Settings) -> None:
             raise UnsupportedError(f"{spell('@', kernel.name)} is variadic, and no kernel can be")
         kernel.convention = "spir_kernel"
         if settings.status_parameter:
-            kernel.arguments.append(Argument(types.pointer(spaces.GLOBAL), STATUS))
+            add_parameter(kernel)
         if settings.status_parameter or kernel.result is not types.VOID:
             _discard_result(module, kernel)
 
@@ -69,8 +71,10 @@ def _candidates(module: Module, wanted: str = "") -> str:
     return "\n  ".join(["the candidates are:", *listed, *more])
 
 
-def _check_library(module: Module) -> None:
+def _check_library(module: Module, settings: Settings) -> None:
     """Numba's wrappers for CPython could only make a library that nothing can link."""
+    if settings.status_parameter:
+        raise UnsupportedError("a status parameter needs a kernel; name one with --kernel=NAME")
     from_numba = any(variable.name.startswith(NUMBA_ENVIRONMENT) for variable in module.variables)
     if from_numba and names_a_machine(module) and not is_nvvm(module):
         raise UnsupportedError(
@@ -106,8 +110,8 @@ def _free_from_callers(module: Module, kernels: list[Function]) -> None:
 def _discard_result(module: Module, kernel: Function) -> None:
     # Numba's C wrapper returns the function's value. The status is that of the call inside.
     wrapped = kernel.name.removeprefix("cfunc.") if kernel.name.startswith("cfunc.") else ""
-    is_numba = wrapped or [argument.name for argument in kernel.arguments[1:2]] == ["excinfo"]
-    wanted = _status_of(kernel) is not None
+    is_numba = wrapped or excinfo_of(kernel)
+    wanted = has_parameter(kernel)
 
     def report_unless_none(b: Builder, status: Value) -> None:
         if wanted and isinstance(status.type, types.IntType):
@@ -123,8 +127,6 @@ def _discard_result(module: Module, kernel: Function) -> None:
             return REMOVED
         if instruction.op == "cmpxchg" and operands[0].name.endswith("__errcode__"):
             report(b, operands[2])  # how numba-cuda's kernels raise
-        elif callee and callee.name == "llvm.trap":
-            report(b, constant(I32, TRAPPED))
         elif callee and callee.blocks and wrapped and callee.name.startswith(wrapped):
             report_unless_none(b, b.append(instruction))
             return instruction
@@ -132,20 +134,3 @@ def _discard_result(module: Module, kernel: Function) -> None:
 
     rewrite(module, kernel, visit, ("ret", "call", "cmpxchg"))
     kernel.result, kernel.result_attributes = types.VOID, NO_ATTRIBUTES
-
-
-def _status_of(function: Function) -> Argument | None:
-    return next((argument for argument in function.arguments if argument.name == STATUS), None)
-
-
-def report(b: Builder, status: Value) -> None:
-    """In a kernel that has a status parameter, record `status` if it is the first that is not 0."""
-    slot = _status_of(b.function)
-    if slot is None:
-        return
-    with b.when(b.icmp("ne", status, 0)):
-        code = b.resize(status, 32, signed=status.type.bits > 1)
-        if status.type.bits > 32:
-            code = b.select(b.icmp("eq", code, 0), TRAPPED, code)
-        swap = b.emit("cmpxchg", types.struct([I32, types.I1]), slot, constant(I32, 0), code)
-        swap.align, swap.atomic = 4, Atomic("monotonic", "device", "monotonic")

@@ -7,7 +7,7 @@ from typing import Final
 from ..ir import spaces, types
 from ..ir.census import Census
 from ..ir.module import Module
-from ..ir.values import Function, GlobalVariable
+from ..ir.values import Argument, Function, GlobalVariable
 from ..options import Settings
 
 NUMBA_ENVIRONMENT: Final = "_ZN08NumbaEnv"
@@ -40,6 +40,12 @@ def _takes_plain_pointer(function: Function) -> bool:
     )
 
 
+def excinfo_of(function: Function) -> Argument | None:
+    """The parameter that marks Numba's calling convention."""
+    found = [a for a in function.arguments[1:2] if a.name == "excinfo" and a.type is types.PTR]
+    return found[0] if found else None
+
+
 def is_homeless(variable: GlobalVariable) -> bool:
     """Whether a SPIR module's variable is in an address space that cannot hold one."""
     nowhere = types.space_of(variable.type) in (spaces.PRIVATE, spaces.GENERIC)
@@ -53,12 +59,20 @@ def kernels(census: Census, settings: Settings) -> bool:
     return any(function.convention == "ptx_kernel" for function in module.functions)
 
 
+def numba_messages(census: Census, settings: Settings) -> bool:
+    return bool(settings.kernels) and census.declares("NRT_MemInfo_alloc")
+
+
+def status(census: Census, settings: Settings) -> bool:
+    return settings.status_parameter and census.declares("llvm.trap", "llvm.ubsantrap")
+
+
 def numba(census: Census, settings: Settings) -> bool:
     if any(variable.name.startswith(NUMBA_ENVIRONMENT) for variable in census.variables):
         return True
     runtime = "NRT_", "numba_", "PyErr_", "Py_Fatal"
     return is_flat(census.module, settings) and (
-        any(function.name.startswith(runtime) for function in census.functions)
+        any(f.name.startswith(runtime) or excinfo_of(f) for f in census.functions)
         or any(variable.name.startswith((".const.", "numba.")) for variable in census.variables)
     )
 

@@ -1,24 +1,28 @@
 """Keeps of an exception only its status.
 
 Numba describes an exception through the `excinfo` parameter, with pointers that only CPython could
-use. A wrapper then raises it, and there the work-item ends instead. A call into CPython on any
-other path, such as `print`, stays, and is refused.
+use. `try` needs to know just whether there is one, so a single blank description stands for all,
+and each work-item gets an `excinfo` of its own. Where a wrapper would raise the exception, the
+work-item ends instead. A call into CPython on any other path, such as `print`, stays, and is
+refused.
 """
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final
 
 from ...ir import cfg, types
 from ...ir.builder import Builder
 from ...ir.module import Module
-from ...ir.rewrite import replace_uses
-from ...ir.types import I32, VOID
-from ...ir.values import Block, Function, Instruction, Value, constant, zero
-from ..editing import trap
-from ..kernels import TRAPPED, report
+from ...ir.rewrite import prepend, replace_uses
+from ...ir.types import VOID
+from ...ir.values import Argument, Block, Function, Instruction, Value, zero
+from ..editing import add_constant, trap
+from ..triggers import excinfo_of
 
 _DESCRIPTIONS: Final = (".const.picklebuf.", ".const.pickledata.", "__excinfo_unwrap_args")
+_BLANK: Final = "llspv.exception"
 _RAISING: Final = (
     "PyErr_Set", "PyErr_Format", "PyErr_NoMemory", "PyErr_WriteUnraisable", "Py_FatalError",
     "numba_do_raise", "numba_fatal_error",
@@ -26,28 +30,32 @@ _RAISING: Final = (
 _CPYTHON: Final = ("Py", "_Py", "numba_gil_", "numba_unpickle", *_RAISING)
 
 
+def description(module: Module) -> Value:
+    blank = zero(types.array(types.I64, 5))
+    return module.symbol(_BLANK) or add_constant(module, _BLANK, blank)
+
+
 def remove(module: Module) -> None:
-    symbols = [*module.variables, *module.functions]
-    nulls: dict[Value, Value] = {
-        v: zero(v.type) for v in symbols if v.name.startswith(_DESCRIPTIONS)
-    }
+    described = [
+        v for v in (*module.variables, *module.functions) if v.name.startswith(_DESCRIPTIONS)
+    ]
+    blanks: dict[Value, Value] = {value: description(module) for value in described}
     calls_python = any(function.name.startswith(_CPYTHON) for function in module.declarations)
     for function in module.definitions:
-        if nulls:
-            replace_uses(function, nulls)
-        if [argument.name for argument in function.arguments[1:2]] == ["excinfo"]:
-            _drop_stores(function, function.arguments[1])
+        replaced = dict(blanks)
+        if function.is_kernel and (excinfo := excinfo_of(function)):
+            code = function.instructions()
+            if any(excinfo in instruction.operands for instruction in code):
+                prepend(module, function, partial(_make_private, excinfo, replaced))
+        if replaced:
+            replace_uses(function, replaced)
         if calls_python:
             _end_error_paths(module, function)
 
 
-def _drop_stores(function: Function, pointer: Value) -> None:
-    if pointer.type is types.PTR:
-        for block in function.blocks:
-            code = block.instructions
-            block.instructions = [
-                i for i in code if i.op != "store" or i.operands[1] is not pointer
-            ]
+def _make_private(excinfo: Argument, replaced: dict[Value, Value], b: Builder) -> None:
+    replaced[excinfo] = b.alloca(types.PTR)
+    b.store(zero(types.PTR), replaced[excinfo])
 
 
 def _calls(instruction: Instruction, prefixes: tuple[str, ...]) -> bool:
@@ -77,11 +85,8 @@ def _end_error_paths(module: Module, function: Function) -> None:
             continue
         b = Builder(module, function, block)
         b.origin, block.instructions = code[first], code[:first]
-        if function.is_kernel:
-            report(b, constant(I32, TRAPPED))
-            b.ret()
-        else:
+        if not (function.is_kernel and function.name.startswith("cfunc.")):  # it has its status
             trap(b)
-            b.emit("unreachable", VOID)
+        b.ret(None if function.result is VOID else zero(function.result))
     cfg.prune_phis(function.blocks)
     cfg.order_blocks(function)

@@ -16,7 +16,7 @@ from ...ir.module import Module
 from ...ir.rewrite import rewrite
 from ...ir.values import Function, Instruction, Value, integer_of
 from ...options import Settings
-from ..editing import callers_of, drop_unused, inline, sweep
+from ..editing import callers_of, drop_unused, inline, sweep, trap
 from ..folding import fold
 from ..shapes import Shapes
 from ..slots import promote
@@ -24,6 +24,7 @@ from ..spaces.origins import HEAP
 from .helpers import DATA_FIELD, FIELDS, SIZE_FIELD
 
 _LARGEST: Final = 1 << 16  # bytes; every work-item has its own
+_LARGEST_COPY: Final = 512
 _ALIGNMENT: Final = 32
 _BARE: Final = "NRT_Allocate"
 _ALLOCATORS: Final = frozenset([
@@ -64,7 +65,7 @@ def move_to_stack(module: Module, settings: Settings) -> None:
             sweep(function)
             if not progress and count == sum(map(allocates, function.instructions())):
                 break
-        rewrite(module, function, lambda b, i: _refuse(i) if allocates(i) else None, ("call",))
+        rewrite(module, function, lambda b, i: _bounded(b, i) if allocates(i) else None, ("call",))
 
 
 def _slot(b: Builder, type: types.Type, align: int) -> Instruction:
@@ -87,7 +88,12 @@ def _allocate(b: Builder, call: Instruction) -> Value | None:
     return meminfo
 
 
-def _refuse(call: Instruction) -> Value:
+def _bounded(b: Builder, call: Instruction) -> Value:
+    """A slice assignment asks for bare memory, but only if it finds that its two sides overlap."""
+    if call.callee and call.callee.name == _BARE:
+        with b.when(b.icmp("ugt", call.operands[0], _LARGEST_COPY)):
+            trap(b)
+        return _slot(b, types.array(types.I8, _LARGEST_COPY), _ALIGNMENT)
     size = integer_of(call.operands[0])
     problem = "a size that is not constant" if size is None else f"more than {_LARGEST} bytes"
     raise UnsupportedError(

@@ -16,7 +16,7 @@ from ...ir.rewrite import replace_uses
 from ...ir.uses import references
 from ...ir.values import Argument, Attributes, GlobalValue
 from ..editing import callers_of
-from ..kernels import STATUS
+from ..status import STATUS
 from .threads import is_dynamic_shared
 
 _ALIGNED: Final = Attributes({"align": "16"})
