@@ -8,7 +8,17 @@ from functools import cached_property
 from . import types
 from .module import Module
 from .types import Type
-from .values import Constant, ConstantExpr, Function, Instruction, Value, nested_constants
+from .values import (
+    Constant,
+    ConstantAggregate,
+    ConstantExpr,
+    Function,
+    Instruction,
+    Value,
+    nested_constants,
+)
+
+_COMPOUND = (ConstantAggregate, ConstantExpr)
 
 
 class Census:
@@ -40,7 +50,9 @@ class Census:
     def constants(self) -> set[Value]:
         """The constants that instructions use, and their parts."""
         used = {v for group in self.by_op.values() for i in group for v in i.operands}
-        return {part for v in used if isinstance(v, Constant) for part in nested_constants(v)}
+        found: set[Value] = {value for value in used if isinstance(value, Constant)}
+        nested = [value for value in found if isinstance(value, _COMPOUND)]
+        return found.union(*map(nested_constants, nested))
 
     @cached_property
     def has_expressions(self) -> bool:
@@ -67,6 +79,11 @@ class Census:
         found.update(each.pointee for each in attributes if each.pointee)
         return found
 
+    @cached_property
+    def declared_names(self) -> str:
+        """The names of the module's declarations, each after a newline, to be searched at once."""
+        return "".join([f"\n{f.name}" for f in self.module.functions if not f.blocks])
+
     def declares(self, *prefixes: str) -> bool:
         """Whether the module declares a function whose name starts so."""
-        return any(f.name.startswith(prefixes) for f in self.module.functions if not f.blocks)
+        return any(f"\n{prefix}" in self.declared_names for prefix in prefixes)

@@ -21,13 +21,18 @@ from .values import NO_ATTRIBUTES, Attributes, ConstantAggregate, Instruction, V
 
 MAX_SPLAT: Final = 1 << 16
 
-_INNER = r'[^()"]|"[^"]*"'
-GROUP: Final = rf"\((?:{_INNER}|\((?:{_INNER}|\((?:{_INNER})*\))*\))*\)"
+
+def _group(depth: int) -> str:
+    """The pattern of balanced parentheses, with strings and `depth` more levels inside."""
+    nested = f"|{_group(depth - 1)}" if depth else ""
+    return rf'\([^()"]*(?:(?:"[^"]*"{nested})[^()"]*)*\)'
+
+
+GROUP: Final = _group(3)
 _TOKEN: Final = re.compile(
-    r"[%@$][-\w.$]+|ptr addrspace\(\d+\)"
-    r'|[%@$c!]?"[^"]*"(?:="[^"]*")?'
+    r'[ ,]*([%@$][-\w.$]+|ptr addrspace\(\d+\)|[c!]"[^"]*"'
     rf"|[-+\w.!#][-+\w.$\\]*(?:{GROUP})?"
-    r"|<\d+ x \w+>|\[\d+ x \w+\]|[^\s,]",
+    r'|[%@$]?"[^"]*"(?:="[^"]*")?|<\d+ x \w+>|\[\d+ x \w+\]|[^ ,])',
     re.ASCII,
 )
 tokenize: Final = _TOKEN.findall

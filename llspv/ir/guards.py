@@ -14,7 +14,7 @@ MAX_NESTING: Final = 100
 
 _INERT: Final = re.compile(rb'"[^"]*"|;[^\n]*')
 _BRACKETS: Final = bytes.maketrans(b"[{<]}>", b"((()))")
-_NOT_BRACKETS: Final = bytes(set(range(256)) - set(b"()[]{}<>"))
+_IRRELEVANT: Final = bytes(set(range(256)) - set(b'()[]{}<>";\n'))
 _SPLAT: Final = re.compile(r"<\s*(\d{5,})\s+x[^>]*>\s*splat")
 _BARE_SPIRV_TYPE: Final = re.compile(r'target\s*\(\s*"spirv\.Type"\s*\)')
 _OLD_MEMORY_CALL: Final = re.compile(
@@ -48,7 +48,8 @@ def check_text(text: str, data: bytes) -> None:
 
 
 def _check_nesting(data: bytes) -> None:
-    brackets = _INERT.sub(b"", data).translate(_BRACKETS, _NOT_BRACKETS)
+    brackets = _INERT.sub(b"", data.translate(_BRACKETS, _IRRELEVANT).replace(b'""', b""))
+    brackets = brackets.translate(None, b'\n"')
     # Removing the innermost pairs lowers the depth by one at most, and leaves little to count.
     steps = (1 if byte == 40 else -1 for byte in brackets.replace(b"()", b""))
     if max(accumulate(steps), default=0) >= MAX_NESTING:

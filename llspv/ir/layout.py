@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from .types import ArrayType, FloatType, IntType, PointerType, StructType, Type, integer
@@ -24,27 +25,30 @@ class _Shape(NamedTuple):
     offsets: tuple[int, ...] = ()
 
 
+@lru_cache(maxsize=64)
+def _parse(text: str) -> tuple[dict[int, tuple[int, int]], dict[str, dict[int, int]]]:
+    """Each address space's width and alignment, and each kind of type's alignment by width."""
+    pointers = {0: (64, 8)}
+    aligns = {"i": {1: 1, 8: 1, 16: 2, 32: 4, 64: 4}, "f": {}, "v": {}, "a": {0: 1}}
+    for item in text.split("-"):
+        head, *numbers = item.split(":")
+        if head[:1] == "p":
+            space = int(head.lstrip("peu").partition("(")[0] or 0)
+            pointers[space] = int(numbers[0]), int(numbers[1]) // 8
+        elif head[:1] in aligns and numbers:
+            aligns[head[0]][int(head[1:] or 0)] = int(numbers[0]) // 8 or 1
+    return pointers, aligns
+
+
 class DataLayout:
     """A parsed `target datalayout`. A module without one is laid out as SPIR is."""
 
     def __init__(self, text: str, pointer_bits: int = 0) -> None:
         """`pointer_bits`, if given, is the width of every pointer, whatever the text says."""
         self.text = text or f"e-p:{pointer_bits or 64}:{pointer_bits or 64}-{_SPIR}"
-        self.big_endian = False
-        self._pointers = {0: (64, 8)}
-        self._aligns: dict[str, dict[int, int]] = {
-            "i": {1: 1, 8: 1, 16: 2, 32: 4, 64: 4}, "f": {}, "v": {}, "a": {0: 1},
-        }  # fmt: skip
+        self.big_endian = "E" in self.text.split("-")
+        self._pointers, self._aligns = _parse(self.text)
         self._shapes: dict[Type, _Shape] = {}
-        for item in self.text.split("-"):
-            head, *numbers = item.split(":")
-            if head == "E":
-                self.big_endian = True
-            elif head[:1] == "p":
-                space = int(head.lstrip("peu").partition("(")[0] or 0)
-                self._pointers[space] = int(numbers[0]), int(numbers[1]) // 8
-            elif head[:1] in self._aligns and numbers:
-                self._aligns[head[0]][int(head[1:] or 0)] = int(numbers[0]) // 8 or 1
         if pointer_bits:
             self._pointers = {0: (pointer_bits, pointer_bits // 8)}
         self.address_type = integer(self.pointer_bits(0))

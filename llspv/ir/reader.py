@@ -7,27 +7,20 @@ from typing import Final
 
 from ..errors import UnsupportedError
 from . import types
-from .body_reader import COMMON_CONVENTIONS, BodyReader
+from .body_reader import BodyReader
 from .cursor import Cursor, UnknownSyntaxError, parse_attributes, tokenize
 from .guards import MAX_NESTING
+from .header_reader import LINKAGES, declaration, read_header, read_trailer
 from .layout import DataLayout
 from .metadata import Metadata
 from .module import Module
 from .names import unquote
 from .types import StructType, Type
-from .values import NO_ATTRIBUTES, Alias, Argument, Attributes, Function, GlobalVariable, Value
+from .values import Alias, Attributes, Function, GlobalVariable, Value
 
-_LINKAGES: Final = frozenset([
-    "private", "internal", "available_externally", "linkonce", "weak", "common", "appending",
-    "extern_weak", "linkonce_odr", "weak_odr", "external",
-])  # fmt: skip
-_LINKER_WORDS: Final = frozenset(
-    ["dso_local", "dso_preemptable", "hidden", "protected", "dllimport", "dllexport"]
-)
 _KINDS_OF_GLOBAL: Final = frozenset(["global", "constant", "alias", "ifunc"])
 _POINTER_BITS: Final = {"spir": 32, "spirv32": 32, "spir64": 64, "spirv64": 64}
 _ARCHITECTURE: Final = re.compile(r"(.*?)(?:v1\.\d)?(?:-|$)")
-_LAST_ATTACHMENTS: Final = re.compile(r" (!(?:[-\w.$\\]+ !\d+ !)*[-\w.$\\]+ !\d+) \{$")
 # A switch's cases, a landingpad's clauses and an invoke's labels stand on lines of their own.
 _CONTINUATION: Final = re.compile(r"\n(?: {4,}(?![ #])|  (?=\]))")
 
@@ -108,7 +101,7 @@ class _Reader:
             if variable.linkage not in ("", "extern_weak"):
                 variable.initializer = cursor.value(variable.value_type)
             variable.linkage = variable.linkage or "external"
-            variable.align = self._trailer(variable)
+            variable.align = read_trailer(cursor, variable, self.groups)
         for (function, locals), (_, body) in zip(headers, functions, strict=True):
             if body:
                 self.bodies.read(function, locals, body)
@@ -140,7 +133,7 @@ class _Reader:
         token = cursor.next()
         linkage, space, thread_local = "external", 0, False
         while (word := cursor.next()) not in _KINDS_OF_GLOBAL:
-            if word in _LINKAGES:
+            if word in LINKAGES:
                 linkage = "" if word == "external" else word  # only a declaration says so
             elif word.startswith("addrspace("):
                 space = int(word[10:-1])
@@ -159,61 +152,12 @@ class _Reader:
         return variable, cursor.tokens[cursor.at :]
 
     def _function(self, module: Module, line: str) -> tuple[Function, dict[str, Value]]:
-        cursor = self.cursor
-        function = Function("", types.VOID, [])
-        is_definition = line[2] == "f"
-        if is_definition and (attached := _LAST_ATTACHMENTS.search(line, line.rindex(")"))):
-            line, function.metadata = line[: attached.start()], attached[1]
-        cursor.start(line)
-        tokens = cursor.tokens
-        cursor.at = 1
-        while (word := tokens[cursor.at]) in _LINKER_WORDS or not cursor.at_type():
-            if word in _LINKER_WORDS:
-                cursor.at += 1
-            elif word in COMMON_CONVENTIONS or not self._prefix(function):
-                function.convention = cursor.next()
-        function.result = cursor.type()
-        token = tokens[cursor.at]
-        function.name = unquote(token[1:])
-        cursor.at += 2
-        locals: dict[str, Value] = {}
-        while tokens[cursor.at] not in (")", "..."):
-            argument = Argument(cursor.type(), "", cursor.attributes())
-            if is_definition:  # only then does it name its arguments
-                name = cursor.next()
-                locals[name], argument.name = argument, unquote(name[1:])
-            function.arguments.append(argument)
-        function.variadic = tokens[cursor.at] == "..."
-        self._trailer(function)
-        cursor.globals[token] = module.add(function)
-        return function, locals
-
-    def _prefix(self, function: Function) -> bool:
-        """Read a linkage, an attachment or the result's attributes, if one of them is next."""
-        cursor = self.cursor
-        if (word := cursor.peek()) in _LINKAGES:
-            function.linkage = cursor.next()
-        elif word[0] == "!":
-            function.metadata += f"{cursor.next()} {cursor.next()} "
-        elif (attributes := cursor.attributes()) is not NO_ATTRIBUTES:
-            function.result_attributes = attributes
+        head, mark, group = line.rpartition(" #")
+        if mark and group.isdigit() and "%" not in line and line.startswith("declare"):
+            token, function = declaration(head)
+            function.attributes = self.groups[f"#{group}"]
+            locals: dict[str, Value] = {}
         else:
-            return False
-        return True
-
-    def _trailer(self, value: Function | GlobalVariable) -> int:
-        """Read what follows an initializer or a parameter list, and return the alignment."""
-        cursor = self.cursor
-        align = 0
-        while word := cursor.next():
-            if word[0] == "!":
-                value.metadata += f"{word} {cursor.next()} "
-            elif word[0] == "#" and isinstance(value, Function):
-                value.attributes = self.groups[word]
-            elif word == "align":
-                align = int(cursor.next())
-            elif word == "section":
-                value.section = unquote(cursor.next())
-            elif word.startswith("addrspace("):
-                value.type = types.pointer(int(word[10:-1]))
-        return align
+            token, function, locals = read_header(self.cursor, line, self.groups)
+        self.cursor.globals[token] = module.add(function)
+        return function, locals

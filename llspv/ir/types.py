@@ -134,7 +134,8 @@ def integer(bits: int) -> Type:
 
 
 def pointer(space: int = 0) -> PointerType:
-    return _intern(PointerType(space))
+    known = _SHARED.get(f"ptr addrspace({space})" if space else "ptr")
+    return known if isinstance(known, PointerType) else _intern(PointerType(space))
 
 
 def vector(scalar: Type, lanes: int, scalable: bool = False) -> Type:

@@ -6,12 +6,23 @@ from collections.abc import Iterable
 
 from . import cfg
 from .mangling import demangle
-from .values import Constant, Function, GlobalValue, GlobalVariable, Value, nested_constants
+from .values import (
+    Constant,
+    ConstantAggregate,
+    ConstantExpr,
+    Function,
+    GlobalValue,
+    GlobalVariable,
+    Value,
+    nested_constants,
+)
 
 
 def globals_in(value: Value | None) -> list[GlobalValue]:
     """The functions and variables whose addresses a constant holds."""
-    return [v for v in nested_constants(value) if isinstance(v, GlobalValue)] if value else []
+    if isinstance(value, (ConstantAggregate, ConstantExpr)):
+        return [part for part in nested_constants(value) if isinstance(part, GlobalValue)]
+    return [value] if isinstance(value, GlobalValue) else []
 
 
 def references(owner: GlobalValue) -> list[GlobalValue]:

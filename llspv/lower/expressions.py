@@ -16,7 +16,9 @@ def run(module: Module, settings: Settings) -> None:
 
 
 def _has_expression(value: Value) -> bool:
-    return any(isinstance(part, ConstantExpr) for part in nested_constants(value))
+    return isinstance(value, (ConstantExpr, ConstantAggregate)) and any(
+        isinstance(part, ConstantExpr) for part in nested_constants(value)
+    )
 
 
 def _expand_in(module: Module, function: Function) -> None:
