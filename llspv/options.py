@@ -54,6 +54,8 @@ class Settings:
         version = options.get("max_version", "1.6")
         text = ".".join(map(str, version)) if isinstance(version, tuple) else version
         self.max_version = _choice("max_version", text, VERSIONS)
+        self.is_version_stated = "max_version" in options
+        """Whether the caller vouches that the driver takes `max_version`."""
         self.preserve_auxdata = bool(options.get("preserve_auxdata"))
         debug_info_version = options.get("debug_info_version", "ocl-100")
         self.debug_info_set = _choice("debug_info_version", debug_info_version, DEBUG_INFO_SETS)

@@ -23,7 +23,7 @@ TARGETS: Final = {
         execution_model="Kernel",
         memory_model="OpenCL",
         capabilities=("Addresses", "Kernel"),
-        forbidden_capabilities=frozenset(["Shader"]),
+        forbidden_capabilities=frozenset(["Shader", "VulkanMemoryModel"]),
         storage_classes={
             spaces.PRIVATE: "Function",
             spaces.GLOBAL: "CrossWorkgroup",

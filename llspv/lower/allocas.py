@@ -17,6 +17,7 @@ from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
 from ..ir.builder import Builder
 from ..ir.module import Module
+from ..ir.private_addresses import accesses, move_addresses
 from ..ir.rewrite import rewrite
 from ..ir.uses import builtin_name
 from ..ir.values import Function, Instruction, Value, constant, integer_of
@@ -24,6 +25,10 @@ from ..options import Settings
 from .legality import MACHINE_WIDTHS
 
 _READERS = frozenset(["load", "icmp", "debug", "ret"])
+_MISPLACED = (
+    "an alloca must be in address space 0 (private) or 4 (generic), "
+    "unless only this function's loads and stores use it"
+)
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -38,6 +43,7 @@ def _hoist(module: Module, function: Function, has_stack: bool) -> None:
     cycles = cfg.cycles(function.blocks, lambda block: block.successors) if late else []
     in_loops = [slot for slot in late if any(home[slot] in cycle for cycle in cycles)]
     kept = {slot for slot in in_loops if flow.outlives_round(slot)}
+    misplaced: dict[Value, Value] = {}
 
     def visit(b: Builder, slot: Instruction) -> Value | None:
         count = integer_of(slot.operands[0]) if slot.operands else 1
@@ -52,8 +58,6 @@ def _hoist(module: Module, function: Function, has_stack: bool) -> None:
                 "an alloca in a loop may still be in use when it runs again, "
                 "and SPIR-V has one slot for all rounds; move it out of the loop"
             )
-        if types.space_of(slot.type) not in (spaces.PRIVATE, spaces.GENERIC):
-            raise UnsupportedError("an alloca must be in address space 0 (private) or 4 (generic)")
         if count is None or slot in kept:
             size = slot.operands[0] if slot.operands else constant(types.I32, 1)
             size = size if size.type.bits in MACHINE_WIDTHS else b.resize(size, 64)
@@ -61,9 +65,14 @@ def _hoist(module: Module, function: Function, has_stack: bool) -> None:
         else:
             new = b.alloca(types.array(slot.element, count) if slot.operands else slot.element)
         new.name, new.align, new.metadata = slot.name, slot.align, slot.metadata
-        return b.cast("addrspacecast", new, slot.type)
+        if types.space_of(slot.type) in (spaces.PRIVATE, spaces.GENERIC):
+            return b.cast("addrspacecast", new, slot.type)
+        misplaced[slot] = new
+        return slot
 
     rewrite(module, function, visit, ("alloca",))
+    if misplaced:
+        move_addresses(module, function, misplaced, accesses, _MISPLACED)
 
 
 def _depends_on_spec_constant(slot: Instruction) -> bool:

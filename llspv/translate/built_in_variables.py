@@ -35,10 +35,10 @@ def _variable(context: ModuleContext, term: grammar.Term) -> SPIRVValue:
             spirv.add_capability("GroupNonUniformBallot")  # the one that OpenCL knows
         variable = spirv.add_variable(spirv.add_pointer_type("Input", type))
         context.built_ins[term.name] = variable
-        variable.name = PREFIX + term.name
+        context.name(variable, PREFIX + term.name)
         variable.decorate("BuiltIn", term.number)
         variable.decorate("Constant")
-        variable.set_linkage(variable.name, "Import")  # drivers look for it
+        variable.set_linkage(PREFIX + term.name, "Import")  # drivers look for it
     return variable
 
 

@@ -9,16 +9,18 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import memory_model as model
 from ..ir import spaces, types
-from ..ir.types import PointerType, StructType, TargetType
+from ..ir.types import IntType, PointerType, StructType, TargetType
 from ..ir.values import Function, Instruction, Value, integer_of
 from ..libspirv import grammar
 from ..libspirv.requirements import capability, extension, version
 from .context import FunctionContext
-from .signatures import component
+from .signatures import component, is_matrix
 
 _ORDERING_BITS: Final = 0x1E
 _RELEASING: Final = model.ORDERINGS["release"] | model.ORDERINGS["acq_rel"]
 _ACQUIRING: Final = model.ORDERINGS["acquire"] | model.ORDERINGS["acq_rel"]
+_CLUSTERED: Final = 3
+_SEQUENTIAL: Final = model.ORDERINGS["seq_cst"]
 _VULKAN_SEMANTICS: Final = 0xF000
 
 
@@ -82,21 +84,32 @@ def _atomic(use: Use) -> None:
         use.require(f"AtomicFloat{type.bits}{'Add' if 'Add' in name else 'MinMax'}EXT")
     elif type is types.I64:
         use.require("Int64Atomics")
-    if name == "OpAtomicFlagClear":
+    if name == "OpAtomicLoad":
+        use.demand(not (integer_of(use.operands[2]) or 0) & _RELEASING, "no release ordering")
+    elif name in ("OpAtomicStore", "OpAtomicFlagClear"):
         use.demand(not (integer_of(use.operands[2]) or 0) & _ACQUIRING, "no acquire ordering")
     elif name == "OpAtomicCompareExchange":
         failure = integer_of(use.operands[3]) or 0
         use.demand(not failure & _RELEASING, "no release ordering for when it fails")
+        success = integer_of(use.operands[2])
+        covering = _SEQUENTIAL | (_ACQUIRING if failure & _ACQUIRING else 0)
+        is_covered = not failure & _ORDERING_BITS or success is None or success & covering
+        use.demand(is_covered, "an ordering that is no weaker when it succeeds than when it fails")
 
 
 def _group(use: Use) -> None:
     scope = integer_of(use.operands[0])
     use.demand(scope in (None, model.WORKGROUP, model.SUBGROUP), "a work-group or sub-group scope")
+    if "NonUniform" in use.name and "Rotate" not in use.name:
+        use.demand(scope != model.WORKGROUP, "the sub-group scope")
     term = grammar.INSTRUCTIONS[use.name]
-    if "GroupNonUniformClustered" in term.need.capabilities:
-        clustered = integer_of(use.operands[1]) == grammar.number(
-            "GroupOperation", "ClusteredReduce"
+    may_cluster = "GroupNonUniformClustered" in term.need.capabilities
+    if "GroupOperation" in term.operands:
+        use.demand(
+            (integer_of(use.operands[1]) or 0) < _CLUSTERED + may_cluster, "a reduction or a scan"
         )
+    if may_cluster:
+        clustered = integer_of(use.operands[1]) == _CLUSTERED
         use.demand(clustered == (len(use.operands) == 4), "a cluster size just if it is clustered")
         use.require("GroupNonUniformClustered" if clustered else "GroupNonUniformArithmetic")
     if term.operands[-1] == "IdRef?" and len(use.operands) == len(term.operands):
@@ -105,6 +118,8 @@ def _group(use: Use) -> None:
     if use.name.endswith("Broadcast") and "NonUniform" in use.name:
         if integer_of(use.operands[2]) is None:
             use.context.spirv.require(version(1, 5), f"{use.name} from a computed index")
+    elif use.name.endswith("QuadSwap"):
+        use.demand(integer_of(use.operands[2]) in (0, 1, 2), "a constant direction from 0 to 2")
     elif use.name == "OpGroupAsyncCopy":
         use.demand(
             {use.space(1), use.space(2)} == {spaces.GLOBAL, spaces.LOCAL},
@@ -155,6 +170,52 @@ def _invoke(use: Use) -> None:
     fits = function.result is types.VOID and 0 < len(pointers) == len(function.arguments)
     fits &= all(pointer.space == spaces.LOCAL for pointer in pointers[1:])
     use.demand(fits, "a void function of a pointer, and then only of local pointers")
+
+
+def _pipe(use: Use) -> None:
+    pipe = next(v.type for v in use.operands if isinstance(v.type, TargetType))
+    writes = "Write" in use.name
+    use.demand(pipe.numbers == (writes,), f"a pipe to {'write' if writes else 'read'}")
+    for index, operand in enumerate(use.operands):
+        if isinstance(operand.type, PointerType):
+            use.demand(use.space(index) == spaces.GENERIC, "a generic pointer")
+
+
+def _lanes(use: Use) -> None:
+    vectors = [operand.type for operand in use.operands[: 2 if "Shuffle" in use.name else 1]]
+    use.demand(all(v.lanes and v.scalar is use.type.scalar for v in vectors), "vectors of one kind")
+    if "Shuffle" in use.name:
+        lanes = [integer_of(lane) or 0 for lane in use.operands[2:]]
+        count = sum(vector.lanes for vector in vectors)
+        fits = all(lane < count or lane == 0xFFFFFFFF for lane in lanes)
+        use.demand(fits and len(lanes) == use.type.lanes > 0, "an index for each component")
+
+
+def _member(use: Use) -> None:
+    if "Replicate" in use.name:
+        is_opaque = isinstance(use.type, TargetType) and not is_matrix(use.type)
+        fits = set(use.type.parts) == {use.operands[0].type} and not is_opaque
+        use.demand(fits, "a composite of its operand's type alone")
+        return
+    inserts = "Insert" in use.name
+    type, indices = use.operands[inserts].type, use.operands[1 + inserts :]
+    for index in (integer_of(each) or 0 for each in indices):
+        is_composite = type.lanes or types.is_aggregate(type)
+        fits = is_matrix(type) or bool(is_composite and index < types.member_count(type))
+        use.demand(fits, "indices within its composite")
+        type = types.member_type(type, index)
+    member = use.operands[0].type if inserts else use.type
+    use.demand(indices and member is type, "indices that select a member of the right type")
+
+
+def _null(use: Use) -> None:
+    names = [type.name for type in types.closure([use.type]) if isinstance(type, TargetType)]
+    nullable = ("Event", "ReserveId", "Queue", "MatrixKHR")
+    use.demand(all(name.endswith(nullable) for name in names), "a type that has a null")
+
+
+def _writes(index: int) -> Rule:
+    return lambda use: use.demand(use.space(index) != spaces.CONSTANT, "writable memory")
 
 
 def _matrix_memory(use: Use) -> None:
@@ -224,7 +285,14 @@ _TAKE_BFLOAT: Final = ("Convert", "Composite", "Matrix", "OpDot", "OpLoad", "OpS
 _RULES: Final[dict[tuple[str, ...], Rule]] = {
     ("OpAtomic",): _atomic,
     ("OpGroupNonUniformQuadA", "OpGroupNonUniformPartition"): lambda use: None,  # have no scope
+    ("OpReadPipe", "OpWritePipe", "OpReserve", "OpCommit"): _pipe,
+    ("OpGroupReserve", "OpGroupCommit"): _pipe,
     ("OpGroup",): _group,
+    ("OpVectorExtract", "OpVectorInsert", "OpVectorShuffle"): _lanes,
+    ("OpCompositeExtract", "OpCompositeInsert", "OpCompositeConstructReplicate"): _member,
+    ("OpConstantNull",): _null,
+    ("OpExpect",): lambda use: use.demand(isinstance(use.type.scalar, IntType), "integers"),
+    ("fract", "modf", "sincos", "frexp", "lgamma_r", "remquo"): _writes(-1),
     ("OpSDot", "OpUDot", "OpSUDot"): _integer_dot,
     ("OpDot",): _dot,
     ("OpAny", "OpAll"): lambda use: use.demand(_is_vector(use.operands[0]), "a vector"),
@@ -238,9 +306,7 @@ _RULES: Final[dict[tuple[str, ...], Rule]] = {
         use.space(0) == spaces.GENERIC, "a generic pointer"
     ),
     ("OpLifetime",): lambda use: use.demand(use.space(0) == spaces.PRIVATE, "a private pointer"),
-    ("OpStore", "OpCopyMemory"): lambda use: use.demand(
-        use.space(0) != spaces.CONSTANT, "memory that is not constant"
-    ),
+    ("OpStore", "OpCopyMemory"): _writes(0),
     ("printf",): _printf,
     ("prefetch",): lambda use: use.demand(use.space(0) == spaces.GLOBAL, "a global pointer"),
     ("vload", "vstore"): _vector_access,

@@ -8,7 +8,7 @@ instructions whose operands are not simply the call's.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
@@ -34,8 +34,16 @@ _SUCCESSORS: Final = {
 _STRUCTURAL: Final = TERMINATORS | {
     op.Phi, op.LoopMerge, op.SelectionMerge, op.FunctionCall, op.FunctionEnd, op.ExtInst, op.NoLine,
 }  # fmt: skip
+_BOOLS: Final = frozenset(["b", "B", "B~"])
 _TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel")
 _UNVALIDATED: Final = ("OpConstantPipeStorage", "OpTaskSequence")
+# These need a type that LLVM IR cannot spell, or shape the module.
+_INEXPRESSIBLE: Final = (
+    "Untyped", "TexelPointer", "OpTranspose", "TimesMatrix", "MatrixTimesVector", "OuterProduct",
+    "AttachmentRead", "BufferPointer", "ExtInst", "Abort", "MemberDecorate", "Continued",
+    "OpConditional", "OpAsm", "FunctionPointerCall", "VariableLengthArray", "LoopControl",
+    "CopyLogical",
+)  # fmt: skip
 _IRREGULAR: Final = (
     "OpSpecConstant", "OpDecorate", "AccessChain", "CastTo", "OpPtr", "OpCooperativeMatrixLength",
     "OpSelect", "OpCompositeConstruct", "OpBitcast",
@@ -74,6 +82,11 @@ def find_builtin(symbol: str) -> Builtin | None:
     return Builtin(translate, term, signature, row_of(term.name), tuple(suffixes))
 
 
+@cache
+def _mentions(name: str, parts: tuple[str, ...]) -> bool:
+    return any(part in name for part in parts)
+
+
 def _built_in_variable(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
     return read_built_in(context, call, builtin.term)
 
@@ -96,7 +109,7 @@ def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) 
         return _through_sret(context, call, builtin)
     if term.has_result == (call.type is types.VOID):
         raise UnsupportedError(f"{term.name} has {'a' if term.has_result else 'no'} result")
-    if any(part in term.name for part in _IRREGULAR):
+    if _mentions(term.name, _IRREGULAR):
         from .irregular import HANDLERS
 
         if term.name in HANDLERS:
@@ -104,7 +117,10 @@ def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) 
     is_constant = term.name in ("OpConstantSampler", "OpConstantNull")
     is_plain = entry_class(term.number) is SPIRVInstruction and term.has_type == term.has_result
     if term.name.startswith(_UNVALIDATED):
-        raise UnsupportedError(f"llspv does not support {term.name}: spirv-val accepts no use of it")
+        raise UnsupportedError(
+            f"llspv does not support {term.name}: spirv-val accepts no use of it"
+        )
+    is_plain &= not _mentions(term.name, _INEXPRESSIBLE)
     if not is_constant and (term.number in _STRUCTURAL or not is_plain):
         raise UnsupportedError(f"{term.name} cannot be written as a call")
     context.spirv.requirements.check(term.need, term.name)
@@ -124,7 +140,7 @@ def finish(
     operands: list[Operand],
 ) -> SPIRVValue:
     """Add the instruction. A bool that is wanted as an integer is 1, or -1 in a vector."""
-    type = call.type.like(types.I1) if builtin.row[0] in ("b", "B") else call.type
+    type = call.type.like(types.I1) if builtin.row[0] in _BOOLS else call.type
     result = context.spirv.add_instruction(
         context.block, opcode, None if type is types.VOID else context.types[type], *operands
     )
@@ -168,21 +184,21 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
     for index, (argument, kind, pattern) in enumerate(
         zip(arguments, kinds, patterns, strict=False)
     ):
+        if pattern[0] == "@" and pattern[-1] != ".":  # treated as the operand that it is like
+            pattern, index = patterns[int(pattern[1])], int(pattern[1])
         if not kind.startswith("Id"):
             operands.append(literal(argument))
         elif isinstance(argument, ir.Function) and name.startswith(_TAKE_FUNCTIONS):
             context.constants.append(argument)
             operands.append(context.module.function(argument))
         elif isinstance(argument.type, PointerType):
-            if pattern[0] == "@":
-                pattern, index = patterns[int(pattern[1])], int(pattern[1])
             operands.append(_pointer(context, argument, _pointee(call, builtin, shape, index)))
-        elif pattern[0] in "bB" and pattern != "ballot" and argument.type.bits > 1:
+        elif pattern in _BOOLS and argument.type.bits > 1:
             operands.append(_truth(context, argument))
         else:
             operands.append(context.value(argument))
     is_plain = all(kind == "IdRef" for kind in kinds) and all(type.bits for type in given)
-    if is_plain and not has_rules and not any(pattern[0] in "bB" for pattern in patterns):
+    if is_plain and not has_rules and _BOOLS.isdisjoint(patterns):
         context.module.plain_builtins.add(key)
     return operands
 
@@ -236,7 +252,7 @@ def _pointee(call: Instruction, builtin: Builtin, shape: Shape, index: int) -> T
     pattern = patterns[index] if index < len(patterns) else "?"
     if pattern[0] == "*" and pattern != "*?":
         return shape.exact(pattern[1:])
-    if pattern[0] == "=":
+    if pattern[0] == "=" or builtin.term.name.startswith("OpComposite"):
         return types.I8
     alike = [n for n, other in enumerate(patterns) if other == "*?"] if pattern == "*?" else [index]
     for each in alike:

@@ -47,8 +47,7 @@ class ModuleContext:
         self.newer_math_modes: list[tuple[SPIRVValue, int]] = []
         """Fast-math modes of instructions that can have one only from SPIR-V 1.6 on."""
         text = module.metadata.text
-        has_debug_info = "\n!llvm.dbg.cu = " in text or "!DILocation(" in text
-        self.wants_debug_info = has_debug_info and not settings.strip_debug
+        self.wants_debug_info = "\n!llvm.dbg.cu = " in text and not settings.strip_debug
         self.has_loop_hints = bool(_LOOP_HINT.search(text)) if '"llvm.loop.' in text else False
         self.invoked = invoked_functions(module)
         self._hints: dict[str, int | None] = {}

@@ -69,6 +69,7 @@ def _check_access(use: Use, image: _Image) -> None:
     count = image.rank + image.arrayed
     use.demand((coordinate.lanes or 1) >= count, f"a coordinate of {count} components")
     use.demand(is_sampling or isinstance(coordinate.scalar, IntType), "an integer coordinate")
+    use.demand(coordinate.bits == 32, "a coordinate of 32-bit components")
     use.demand(image.texel in (types.VOID, texel.scalar), f"texels of {image.texel}")
     use.demand(name != "OpImageFetch" or image.sampled == 1, "an image that is only sampled")
     if is_sampling or name == "OpImageFetch":

@@ -85,6 +85,8 @@ def _select(context: FunctionContext, call: Instruction, builtin: Builtin) -> SP
     condition = call.operands[0].type
     if condition.lanes not in (0, call.type.lanes):
         raise UnsupportedError("OpSelect needs a condition as long as its result")
+    if isinstance(call.type, types.TargetType):
+        raise UnsupportedError(f"OpSelect cannot choose a {call.type}; use LLVM's select")
     values = [operand for operand in operands if isinstance(operand, SPIRVValue)]
     if condition.lanes:
         return context.emit(op.Select, values[1].type, *values)

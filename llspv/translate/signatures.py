@@ -51,7 +51,7 @@ _CORE: Final = {
     "I = i i": "BitFieldSExtract BitFieldUExtract",
     "I = = = w": "BitwiseFunctionINTEL",
     "V = =.": "VectorTimesScalar",
-    "N = =.": "MatrixTimesScalar",
+    "CooperativeMatrixKHR = =.": "MatrixTimesScalar",
     "f V @0": "Dot",
     "i I I": "SDot UDot SUDot",
     "i I I =": "SDotAccSat UDotAccSat SUDotAccSat",
@@ -64,7 +64,12 @@ _CORE: Final = {
     "B B~": "LogicalNot",
     "? B = =": "Select",
     "? =": "CopyObject FreezeKHR",
-    "? = =": "ExpectKHR",
+    "A = =": "ExpectKHR",
+    "a A i": "VectorExtractDynamic",
+    "A = =. i": "VectorInsertDynamic",
+    "A A A": "VectorShuffle",
+    "? ?": "CompositeExtract CompositeConstructReplicateEXT",
+    "? ? =": "CompositeInsert",
     "- b": "AssumeTrueKHR",
     "? *=": "Load",
     "- *@1 ?": "Store",
@@ -187,6 +192,11 @@ _ROWS: Final = {
     for row, names in table.items()
     for name in names.split()
 }
+_TAKE_MATRICES: Final = (
+    "Matrix", "OpConvert", "OpUConvert", "OpSConvert", "OpFConvert", "Negate", "OpLoad", "OpStore",
+    "OpCopyObject", "OpComposite", "RoundFToTF32", "OpFAdd", "OpFSub", "OpFMul", "OpFDiv", "OpISub",
+    "OpIAdd", "OpIMul", "OpSDiv", "OpUDiv",
+)  # fmt: skip
 _INTEGER_FUNCTIONS: Final = ("s_", "u_", "clz", "ctz", "rotate", "popcount")
 
 
@@ -240,6 +250,9 @@ class Shape:
 
     def check(self, name: str, row: list[str]) -> None:
         given = [self.result, *self.operands]
+        matrices = [type for type in given if is_matrix(type)]
+        if matrices and len(row) > 1 and not any(part in name for part in _TAKE_MATRICES):
+            raise UnsupportedError(f"{name} cannot take or give a cooperative matrix")
         for index, (pattern, type) in enumerate(zip(row, given, strict=False)):
             if wanted := self._fault(pattern, type):
                 place = f"operand {index}" if index else "the result"
@@ -262,7 +275,9 @@ class Shape:
             return "" if type is self.exact(pattern) else str(self.exact(pattern))
         if pattern[1:] == "~":
             alike = type.lanes == self.result.lanes and is_matrix(type) == is_matrix(self.result)
-            return self._fault(pattern[0], type) or ("" if alike else "as long as the result")
+            if isinstance(type, TargetType) and isinstance(self.result, TargetType):
+                alike &= type.numbers == self.result.numbers
+            return self._fault(pattern[0], type) or ("" if alike else "shaped like the result")
         if pattern[0] == "*" or pattern in _CLASSES:
             words, fits = _CLASSES.get(pattern, _CLASSES["p"])
             return "" if fits(type) else words

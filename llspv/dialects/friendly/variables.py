@@ -10,11 +10,12 @@ from __future__ import annotations
 from typing import Final
 
 from ...errors import UnsupportedError
-from ...ir import spaces, types
+from ...ir import types
 from ...ir.builder import Builder
 from ...ir.layout import DataLayout
 from ...ir.module import Module
 from ...ir.places import located
+from ...ir.private_addresses import DERIVING, move_addresses, reads
 from ...ir.rewrite import prepend, remove_dead_code, rewrite
 from ...ir.types import StructType
 from ...ir.uses import globals_in, references
@@ -29,7 +30,7 @@ from ...ir.values import (
 from ...libspirv import grammar
 
 _PREFIX: Final = "__spirv_BuiltIn"
-_DERIVING: Final = ("getelementptr", "addrspacecast", "bitcast", "select", "phi")
+_ESCAPES: Final = "a built-in variable can be read, but its address cannot be used so"
 
 
 def rewrite_built_ins(module: Module) -> None:
@@ -84,7 +85,11 @@ def _base(layout: DataLayout, address: Value) -> tuple[Value, int]:
     offset = 0
     while True:
         step = address.instruction if isinstance(address, ConstantExpr) else address
-        if not isinstance(step, Instruction) or step.op not in _DERIVING[:3]:
+        if not isinstance(step, Instruction) or step.op not in (
+            "getelementptr",
+            "addrspacecast",
+            "bitcast",
+        ):
             return address, offset
         indices = [index.signed for index in step.operands[1:] if isinstance(index, ConstantInt)]
         if len(indices) < len(step.operands) - 1:
@@ -111,7 +116,7 @@ def _use_copies(module: Module, function: Function, variables: set[GlobalVariabl
                 parts = [_read(b, value, n) for n in range(types.member_count(type) or 1)]
                 private[value] = b.alloca(type, max(value.align, b.layout.align(type)))
                 b.store(b.assemble(type, parts) if type.parts else parts[0], private[value])
-            elif isinstance(value, ConstantExpr) and value.instruction.op in _DERIVING:
+            elif isinstance(value, ConstantExpr) and value.instruction.op in DERIVING:
                 inner = value.instruction
                 base = build(b, inner.operands[0])
                 is_cast = inner.op != "getelementptr"
@@ -121,45 +126,8 @@ def _use_copies(module: Module, function: Function, variables: set[GlobalVariabl
                     else b.append(inner.copy([base, *inner.operands[1:]], base.type))
                 )
             else:
-                raise located(_escapes(), module, function)
+                raise located(UnsupportedError(_ESCAPES), module, function)
         return private[value]
 
     prepend(module, function, lambda b: [build(b, value) for value in named])
-    _move_addresses(module, function, code, private)
-
-
-def _move_addresses(
-    module: Module, function: Function, code: list[Instruction], private: dict[Value, Value]
-) -> None:
-    # Assume that every address moves, then strike out those that have another source.
-    moved = {i for i in code if i.op in _DERIVING and isinstance(i.type, types.PointerType)}
-
-    def stays(instruction: Instruction) -> bool:
-        pointers = [v for v in instruction.operands if isinstance(v.type, types.PointerType)]
-        return not all(pointer in moved or pointer in private for pointer in pointers)
-
-    while staying := {instruction for instruction in moved if stays(instruction)}:
-        moved -= staying
-    former = {value: value.type for value in (*moved, *private)}
-    for instruction in moved:
-        instruction.type = types.PTR
-        if instruction.op == "addrspacecast":
-            instruction.op = "bitcast"
-
-    def visit(b: Builder, user: Instruction) -> None:
-        for index, operand in enumerate(user.operands):
-            if operand not in former or user.op == "debug":
-                continue
-            user.operands[index] = private.get(operand, operand)
-            copies = user.callee and user.callee.name.startswith(("llvm.memcpy", "llvm.memmove"))
-            if user in moved or user.op == "load" or (copies and index == 1):
-                continue
-            if user.op == "phi" or types.space_of(former[operand]) not in (0, spaces.GENERIC):
-                raise _escapes()
-            user.operands[index] = b.cast("addrspacecast", user.operands[index], former[operand])
-
-    rewrite(module, function, visit)
-
-
-def _escapes() -> UnsupportedError:
-    return UnsupportedError("a built-in variable can be read, but its address cannot be used so")
+    move_addresses(module, function, private, reads, _ESCAPES)

@@ -1,0 +1,74 @@
+"""Moves the addresses of an object into the private address space, where the object really is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from ..errors import UnsupportedError
+from . import spaces, types
+from .builder import Builder
+from .module import Module
+from .rewrite import rewrite
+from .values import Function, Instruction, Value
+
+DERIVING: Final = ("getelementptr", "addrspacecast", "bitcast", "select", "phi")
+_COPIES: Final = ("llvm.memcpy", "llvm.memmove")
+
+
+def reads(user: Instruction, index: int) -> bool:
+    """Whether an instruction only reads through this operand, in whatever space it points."""
+    return user.op == "load" or (index == 1 and _calls(user, *_COPIES))
+
+
+def accesses(user: Instruction, index: int) -> bool:
+    """Like `reads`, but it may write too."""
+    if user.op == "store":
+        return index == 1
+    return user.op == "load" or _calls(user, *_COPIES, "llvm.memset", "llvm.lifetime")
+
+
+def _calls(user: Instruction, *prefixes: str) -> bool:
+    return user.callee is not None and user.callee.name.startswith(prefixes)
+
+
+def move_addresses(
+    module: Module,
+    function: Function,
+    private: dict[Value, Value],
+    may_use: Callable[[Instruction, int], bool],
+    refusal: str,
+) -> None:
+    """Replace each key of `private` by its value, and retype all that derives from those alone.
+
+    A use that `may_use` does not accept gets a generic pointer if it had one, and is else refused.
+    """
+    code = function.instructions()
+    # Assume that every address moves, then strike out those that have another source.
+    moved = {i for i in code if i.op in DERIVING and isinstance(i.type, types.PointerType)}
+
+    def stays(instruction: Instruction) -> bool:
+        pointers = [v for v in instruction.operands if isinstance(v.type, types.PointerType)]
+        return not all(pointer in moved or pointer in private for pointer in pointers)
+
+    while staying := {instruction for instruction in moved if stays(instruction)}:
+        moved -= staying
+    former = {value: value.type for value in (*moved, *private)}
+    for instruction in moved:
+        instruction.type = types.PTR
+        if instruction.op == "addrspacecast":
+            instruction.op = "bitcast"
+
+    def visit(b: Builder, user: Instruction) -> None:
+        for index, operand in enumerate(user.operands):
+            if operand not in former:
+                continue
+            user.operands[index] = new = private.get(operand, operand)
+            if user in moved or user.op == "debug" or may_use(user, index):
+                continue
+            space = types.space_of(former[operand])
+            if space != spaces.PRIVATE and (user.op == "phi" or space != spaces.GENERIC):
+                raise UnsupportedError(refusal)
+            user.operands[index] = b.cast("addrspacecast", new, former[operand])
+
+    rewrite(module, function, visit)

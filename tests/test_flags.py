@@ -1,0 +1,121 @@
+"""llvm-spirv's flags, and the keywords that they stand for."""
+
+import pytest
+
+import llspv
+from llspv.cli import main
+from tests.support import SPIR64, validate
+
+SOURCE = (
+    SPIR64
+    + """
+define spir_kernel void @k(ptr addrspace(1) %p, float %x, i1 %c) #0
+    !kernel_arg_type !0 !kernel_arg_type_qual !1 {
+  call void @llvm.assume(i1 %c)
+  %y = call float @llvm.fmuladd.f32(float %x, float %x, float %x)
+  store float %y, ptr addrspace(1) %p
+  ret void
+}
+attributes #0 = { noinline optnone "colour"="red" }
+!0 = !{!"float*", !"float", !"bool"}
+!1 = !{!"const", !"", !""}
+"""
+)
+UNKNOWN = SPIR64 + "define i64 @f() {\n %t = call i64 @llvm.readcyclecounter()\n ret i64 %t\n}"
+ASSUME = "SPV_KHR_expect_assume"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(*flags, source=SOURCE):
+        (tmp_path / "in.ll").write_text(source)
+        assert main([*flags, str(tmp_path / "in.ll"), "-o", str(tmp_path / "out.spv")]) == 0
+        spirv = (tmp_path / "out.spv").read_bytes()
+        validate(spirv)
+        return spirv
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("flag", "options", "shown"),
+    [
+        (f"spirv-ext=+{ASSUME}", {"extensions": [ASSUME]}, "OpAssumeTrueKHR"),
+        ("spirv-fp-contract=off", {"fp_contract": "off"}, "ContractionOff"),
+        ("spirv-ext-inst=none", {"ext_inst": "none"}, "OpFMul"),
+        (
+            "spirv-replace-fmuladd-with-ocl-mad=false",
+            {"replace_fmuladd_with_ocl_mad": False},
+            "OpFMul",
+        ),
+        ("spirv-preserve-auxdata", {"preserve_auxdata": True}, '"colour"'),
+        (
+            "preserve-ocl-kernel-arg-type-metadata-through-string",
+            {"preserve_ocl_kernel_arg_type_metadata_through_string": True},
+            '"kernel_arg_type.k.float*,float,bool,"',
+        ),
+    ],
+)
+def test_a_flag_with_one_dash_or_two_is_its_keyword(run, flag, options, shown):
+    assert run(f"-{flag}") == run(f"--{flag}") == llspv.to_spirv(SOURCE, **options)
+    assert shown in llspv.to_module(SOURCE, **options).to_text()
+    assert shown not in llspv.to_module(SOURCE).to_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "used"),
+    [
+        (["--spirv-ext=+all"], True),
+        ([f"--spirv-ext=+all,-{ASSUME}"], False),
+        (["--spirv-ext", f"-all,+{ASSUME}"], True),
+        ([f"--spirv-ext=+{ASSUME}", "--spirv-ext=-all"], False),
+        ([f"--spirv-ext=+{ASSUME}", "--spirv-ext=+SPV_KHR_shader_clock"], True),
+    ],
+)
+def test_later_extension_requests_win(run, flags, used):
+    assert (ASSUME in llspv.read_spirv(run(*flags)).extensions) == used
+
+
+def test_the_keyword_takes_the_flags_forms():
+    assert ASSUME in llspv.to_module(SOURCE, extensions="all").extensions
+    assert ASSUME not in llspv.to_module(SOURCE, extensions=["+all", f"-{ASSUME}"]).extensions
+
+
+@pytest.mark.parametrize("name", ["SPV_INTEL_optnone", "SPV_EXT_optnone"])
+def test_a_renamed_extension_is_declared_as_it_was_allowed(run, name):
+    assert llspv.read_spirv(run(f"--spirv-ext=+{name}")).extensions == [name]
+    assert llspv.read_spirv(run(f"--spirv-ext=+all,-{name}")).extensions == [ASSUME]
+
+
+def test_a_misspelt_extension_gets_the_nearest_name():
+    with pytest.raises(ValueError, match=f"did you mean {ASSUME}"):
+        llspv.to_spirv(SOURCE, extensions=["SPV_KHR_expect_asume"])
+
+
+@pytest.mark.parametrize(
+    ("flag", "words"),
+    [
+        ("-r", "lacks llvm-spirv's -r: llspv translates only from LLVM IR"),
+        ("--spirv-target-env=CL2.0", "lacks llvm-spirv's --spirv-target-env"),
+        ("--spirv-ext=+nonsense", "unknown extension 'nonsense'"),
+        ("--spirv-preserve-auxdata=perhaps", "must be true or false"),
+    ],
+)
+def test_wrong_usage_is_explained(run, capsys, flag, words):
+    with pytest.raises(SystemExit) as caught:
+        run(flag)
+    assert caught.value.code == 2
+    assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("value", ["", "=", "=llvm.read", "=other.,llvm."])
+def test_unknown_intrinsics_can_be_imported(run, value):
+    spirv = run(f"--spirv-allow-unknown-intrinsics{value}", source=UNKNOWN)
+    assert '"llvm.readcyclecounter" Import' in llspv.read_spirv(spirv).to_text()
+    assert spirv == llspv.to_spirv(UNKNOWN, allow_unknown_intrinsics=True)
+
+
+@pytest.mark.parametrize("allowed", [False, ["llvm.genx"]])
+def test_other_unknown_intrinsics_are_refused(allowed):
+    with pytest.raises(llspv.UnsupportedError, match="--spirv-allow-unknown-intrinsics"):
+        llspv.to_spirv(UNKNOWN, allow_unknown_intrinsics=allowed)
