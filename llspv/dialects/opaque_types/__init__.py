@@ -8,15 +8,14 @@ it is loaded and stored through a cast, which is also how it is made from a poin
 
 from __future__ import annotations
 
-from typing import Final
-
 from ...errors import UnsupportedError
-from ...ir import handles, types
+from ...ir import handles
 from ...ir.builder import Builder
 from ...ir.module import Module
 from ...ir.rewrite import rewrite, rewrite_all
 from ...ir.roots import place_of
 from ...ir.types import I32, PointerType, TargetType, Type
+from ...ir.uses import globals_in
 from ...ir.values import (
     NO_ATTRIBUTES,
     Constant,
@@ -27,17 +26,10 @@ from ...ir.values import (
     Instruction,
     Undef,
     Value,
-    constant_member,
 )
 from ...options import Settings
 from .evidence import RESULT, Claim, claims, may_stand_for
 from .inference import MOVES, Handles, Result, moved
-
-# OpenCL C++ writes these constants as the address of a variable that holds their three literals.
-_CONSTANTS: Final[dict[Type, str]] = {
-    handles.SAMPLER: "ConstantSampler",
-    handles.PIPE_STORAGE: "ConstantPipeStorage",
-}
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -83,7 +75,6 @@ class _Retyping:
         self._handles = Handles(module, claimed)
         self._was: dict[Value, Type] = {}
         self._successors: dict[Instruction, list[tuple[Instruction, int]]] = {}
-        self._written = {p for i, p in self._handles.places.items() if i.op == "store"}
 
     def run(self) -> None:
         for function in self._module.definitions:
@@ -102,7 +93,7 @@ class _Retyping:
         for instruction in code:
             place = found.places.get(instruction)
             slot, type = place and place.root, found.type_of(place)
-            if type and isinstance(slot, Instruction) and not types.is_aggregate(slot.element):
+            if type and isinstance(slot, Instruction) and may_stand_for(slot.element, type):
                 slot.element, slot.align = type, self._module.layout.align(type)
             if instruction in givers and self._retype(instruction):
                 for index, source in enumerate(instruction.targets):  # only a phi has any
@@ -132,8 +123,8 @@ class _Retyping:
         if op in ("phi", "debug"):
             return None
         is_handle = instruction in self._was
-        if op == "load" and is_handle and (known := self._initial_storage(b, instruction)):
-            return known
+        if op == "load" and instruction.type is handles.PIPE_STORAGE:
+            _refuse_constant_storage(place_of(operands[0], b.layout).root)
         wanted = self._wanted(b.function, instruction)
         instruction.operands = [
             self._convert(b, value, wanted.get(index) or self._was.get(value, value.type))
@@ -181,16 +172,6 @@ class _Retyping:
             if index in wanted:
                 argument.type, argument.attributes = wanted[index], NO_ATTRIBUTES
 
-    def _initial_storage(self, b: Builder, load: Instruction) -> Value | None:
-        """A variable cannot start out holding pipe storage, so its readers take the constant."""
-        place = self._handles.places.get(load)
-        if load.type is not handles.PIPE_STORAGE or not place or place in self._written:
-            return None
-        first = place.root.initializer if isinstance(place.root, GlobalVariable) else None
-        while first and types.is_aggregate(first.type) and types.member_count(first.type) == 1:
-            first = constant_member(first, 0)
-        return self._convert(b, first, load.type) if first and not place.offset else None
-
     def _convert(self, b: Builder, value: Value, type: Type) -> Value:
         if value.type is type:
             return value
@@ -205,6 +186,14 @@ class _Retyping:
         if not (isinstance(value.type, PointerType) or isinstance(type, PointerType)):
             raise UnsupportedError(f"a value of the type {value.type} is used as {type}")
         return _through_slot(b, value, type)
+
+
+def _refuse_constant_storage(source: Value) -> None:
+    if isinstance(source, GlobalVariable) and globals_in(source.initializer):
+        raise UnsupportedError(
+            "pipe storage at program scope needs OpConstantPipeStorage, which SPIR-V's validator "
+            "rejects; pass the pipe to the kernel"
+        )
 
 
 def _folded(value: Value) -> Value:
@@ -222,7 +211,8 @@ def _constant(b: Builder, value: Value, type: Type) -> Value | None:
     is_made_up = isinstance(root, ConstantExpr) and root.instruction.op == "inttoptr"
     if isinstance(root, ConstantNull) or (is_made_up and type in handles.NULLABLE):
         return ConstantNull(type) if type in handles.NULLABLE else Undef(type)
+    # OpenCL C++ writes a sampler as the address of a variable that holds its three literals.
     fields = root.initializer if isinstance(root, GlobalVariable) else None
-    if fields and fields.type.parts == (I32, I32, I32) and type in _CONSTANTS:
-        return b.builtin(_CONSTANTS[type], type, *b.members(fields))
+    if fields and fields.type.parts == (I32, I32, I32) and type is handles.SAMPLER:
+        return b.builtin("ConstantSampler", type, *b.members(fields))
     return None

@@ -67,8 +67,10 @@ def _from_name(function: Function) -> dict[int, Claim]:
     # A result that is returned through memory takes the first argument, and is not mangled.
     first = int(any("sret" in a.attributes.arguments for a in function.arguments[:1]))
     found = {i: _mangled(p, name) for i, p in enumerate(signature.parameters, first)}
-    if function.blocks:
+    if function.blocks or not function.name.startswith("_"):
         pass
+    elif name == "__spirv_GroupWaitEvents":  # it takes a list, however that is mangled
+        return {}
     elif name in _RESULTS:
         found[RESULT] = Claim(_RESULTS[name])
     elif name.startswith("__enqueue_kernel_"):
@@ -106,7 +108,7 @@ def _from_metadata(module: Module, kernel: Function) -> dict[int, Claim]:
     rows = zip(*map(column, ("base_type", "type", "type_qual", "access_qual")), strict=True)
     for index, (base, spelt, qualifiers, access) in enumerate(rows):
         name = "pipe_t" if "pipe" in qualifiers.split() else (base or spelt).rpartition(" ")[2]
-        if not name.endswith("_t"):
+        if not name.endswith("_t") or kernel.arguments[index].attributes.pointee:
             continue
         if name.startswith(("image", "pipe")):
             suffix = _QUALIFIERS.get(access.removeprefix("__"), "")

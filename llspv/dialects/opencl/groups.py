@@ -53,7 +53,7 @@ def _uniform(b: Builder, call: Call) -> Value | None:
     operation, name = _OPERATIONS[call.parts[0]], call.parts[1]
     if name in ("add", "min", "max"):
         return _combine(b, call, "Group{}", operation)
-    has_all = call.allows("SPV_KHR_uniform_group_instructions")
+    has_all = call.settings.permits("GroupUniformArithmeticKHR")
     if name in _ON_BITS and call.type is I32 and not has_all:
         bit = b.resize(_holds(b, call.arguments[0]), 32)
         return b.and_(b.builtin(f"Group{_ON_BITS[name]}", I32, _scope(call), operation, bit), 1)
@@ -98,7 +98,7 @@ def _ballot(b: Builder, call: Call) -> Value:
 def _rotate(b: Builder, call: Call) -> Value:
     value, delta, *given = call.arguments
     cluster = [_cluster_size(size) for size in given]
-    if call.allows("SPV_KHR_subgroup_rotate"):
+    if call.settings.permits("GroupNonUniformRotateKHR"):
         return b.builtin("GroupNonUniformRotateKHR", call.type, SUBGROUP, value, delta, *cluster)
     last = b.sub(cluster[0] if cluster else b.builtin("BuiltInSubgroupMaxSize", I32), 1)
     lane = b.builtin("BuiltInSubgroupLocalInvocationId", I32)

@@ -194,12 +194,13 @@ _SAMPLES: Final = (
 
 
 def _read_or_sample(b: Builder, call: Call) -> Value | None:
-    return typed(_SAMPLES, _sample)(b, call) or typed(_READS, _read)(b, call)
+    has_sampler = isinstance(call.arguments[1].type, TargetType)
+    return _sample(b, call) if has_sampler else _read(b, call)
 
 
 RULES: Final = RuleTable(
     {
-        "read_image(f|h|i|ui)": _read_or_sample,
+        "read_image(f|h|i|ui)": typed(f"{_READS}; {_SAMPLES}", _read_or_sample),
         "write_image(f|h|i|ui)": typed(
             f"texel void(image, {_AT}, T); texel void(image, {_AT}, int, T)", _write
         ),

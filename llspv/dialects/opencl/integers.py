@@ -13,7 +13,7 @@ from ...ir.builder import Builder
 from ...ir.values import Value, constant
 from .rules import Call, RuleTable, typed
 
-_BITS: Final = "SPV_KHR_bit_instructions"
+_BITS: Final = "BitInstructions"
 _PACKED_4X8: Final = 0
 
 
@@ -22,7 +22,7 @@ def _dot(b: Builder, call: Call) -> Value:
     kinds = call.parts[0].upper() if call.parts else call.kind(0) + call.kind(1)
     if kinds == "US":
         left, right, kinds = right, left, "SU"
-    if call.allows("SPV_KHR_integer_dot_product"):
+    if "SPV_KHR_integer_dot_product" in call.settings.extensions:
         name = f"{kinds.removeprefix(kinds[1])}Dot{'AccSat' * len(total)}"
         packing = [] if left.type.lanes else [_PACKED_4X8]
         return b.builtin(name, call.type, left, right, *total, *packing)
@@ -52,7 +52,7 @@ def _unless_empty(b: Builder, count: Value, value: Value, otherwise: Value | int
 
 
 def _insert(b: Builder, call: Call) -> Value:
-    if call.allows(_BITS):
+    if call.settings.permits(_BITS):
         return b.builtin("BitFieldInsert", call.type, *call.arguments)
     base, field, offset, count = call.arguments
     start = _in_lanes(b, offset, base)
@@ -63,7 +63,7 @@ def _insert(b: Builder, call: Call) -> Value:
 
 def _extract(b: Builder, call: Call) -> Value:
     signed = call.parts[0] == "signed"
-    if call.allows(_BITS):
+    if call.settings.permits(_BITS):
         return b.builtin(f"BitField{'S' if signed else 'U'}Extract", call.type, *call.arguments)
     base, offset, count = call.arguments
     at_top = b.shl(base, _in_lanes(b, b.sub(0, b.add(offset, count)), base))
@@ -72,7 +72,7 @@ def _extract(b: Builder, call: Call) -> Value:
 
 
 def _reverse(b: Builder, call: Call) -> Value:
-    if call.allows(_BITS):
+    if call.settings.permits(_BITS):
         return b.builtin("BitReverse", call.type, *call.arguments)
     from ..editing import intrinsic
 

@@ -10,7 +10,7 @@ from ...ir.types import PointerType
 from ...ir.values import Value
 from .rules import Call, RuleTable, instruction, pointing_to, typed
 
-_BFLOAT16: Final = "SPV_INTEL_bfloat16_conversion"
+_BFLOAT16: Final = "BFloat16ConversionINTEL"
 
 
 def _block(b: Builder, call: Call) -> Value:
@@ -34,14 +34,14 @@ def _media_read(b: Builder, call: Call) -> Value:
 
 def _to_bfloat(b: Builder, call: Call) -> Value:
     (value,) = call.arguments
-    if call.allows(_BFLOAT16):
+    if call.settings.permits(_BFLOAT16):
         return b.builtin("ConvertFToBF16INTEL", call.type, value)
     return b.bitcast(b.cast("fptrunc", value, value.type.like(types.BFLOAT)), call.type)
 
 
 def _from_bfloat(b: Builder, call: Call) -> Value:
     (bits,) = call.arguments
-    if call.allows(_BFLOAT16):
+    if call.settings.permits(_BFLOAT16):
         return b.builtin("ConvertBF16ToFINTEL", call.type, bits)
     return b.bitcast(b.shl(b.resize(bits, 32), 16), call.type)
 

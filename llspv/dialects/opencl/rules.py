@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...ir import spaces, types
 from ...ir.builder import Builder
-from ...ir.mangling import Signature
+from ...ir.mangling import Signature, demangle
 from ...ir.types import I1, FloatType, Type
 from ...ir.values import Attributes, Instruction, Value
 from ...options import Settings
@@ -27,6 +28,10 @@ class Call(NamedTuple):
         return self.signature.name
 
     @property
+    def symbol(self) -> str:
+        return self.instruction.callee.name if self.instruction.callee else ""
+
+    @property
     def arguments(self) -> list[Value]:
         return self.instruction.operands
 
@@ -40,9 +45,6 @@ class Call(NamedTuple):
             return "F"
         return "U" if self.signature.parameter(index).unsigned else "S"
 
-    def allows(self, extension: str) -> bool:
-        return extension in self.settings.extensions
-
 
 Rule = Callable[[Builder, Call], Value | None]
 """Builds what stands for a call. None leaves it: a user's own overload of a builtin's name."""
@@ -52,13 +54,19 @@ def typed(text: str, rule: Rule) -> Rule:
     """`rule`, for the calls that fit a prototype, or one of several with `; ` between them."""
 
     def checked(builder: Builder, call: Call) -> Value | None:
-        given = [argument.type for argument in call.arguments]
-        for each in text.split("; "):
-            if prototype(each).fits(call.type, given, call.signature):
-                return rule(builder, call)
-        return None
+        given = call.instruction.type, *[argument.type for argument in call.instruction.operands]
+        for type in given:
+            if type.home is not I1.home:  # a module's own type fits nothing, and is not cached
+                return None
+        return rule(builder, call) if _fits(text, call.symbol, given) else None
 
     return checked
+
+
+@lru_cache(maxsize=4096)
+def _fits(text: str, symbol: str, given: tuple[Type, ...]) -> bool:
+    signature = demangle(symbol)
+    return any(prototype(each).fits(given[0], given[1:], signature) for each in text.split("; "))
 
 
 def instruction(name: str, *leading: int) -> Rule:

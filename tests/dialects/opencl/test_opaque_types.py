@@ -51,11 +51,10 @@ def test_images_through_calls_and_slots(level):
 @levels
 def test_events_through_arrays_and_phis(level):
     source = """
-    __attribute__((noinline)) event_t fetch(local int *l, global int *g, event_t e) {
-        return async_work_group_copy(l, g, 2, e); }
     kernel void k(global int *g, local int *l, int n) {
         event_t e = 0, last[2];
-        for (int i = 0; i < n; i++) e = fetch(l + 2 * i, g + 2 * (n - 1 - i), e);
+        for (int i = 0; i < n; i++)
+            e = async_work_group_copy(l + 2 * i, g + 2 * (n - 1 - i), 2, e);
         last[1] = e;
         wait_group_events(1, last + 1);
         for (int i = get_local_id(0); i < 2 * n; i += 2) g[i] = l[i];
@@ -63,6 +62,28 @@ def test_events_through_arrays_and_phis(level):
     g = np.arange(6, dtype=np.int32)
     run(with_pointers(source, level, "-cl-std=CL1.2"), "k", [g, Local(24), np.int32(3)], 2, 2)
     assert list(g) == [4, 5, 2, 3, 0, 1]
+
+
+@levels
+def test_handles_as_results_and_in_structs(level):
+    source = """
+    typedef struct { int n; clk_event_t event; } Job;
+    __attribute__((noinline)) clk_event_t either(int n, clk_event_t a, clk_event_t b) {
+        if (n) return a; return b; }
+    __attribute__((noinline)) void finish(Job *job) { release_event(job->event); }
+    kernel void k(int n) {
+        Job job = {n, either(n, create_user_event(), CLK_NULL_EVENT)};
+        finish(&job); }"""
+    signatures = operands(with_pointers(source, level), "OpTypeFunction")
+    assert ["%DeviceEvent", "%uint", "%DeviceEvent", "%DeviceEvent"] in signatures
+
+
+def test_a_name_alone_makes_no_handle():
+    source = """
+    typedef struct { int size; } queue_t;
+    global int *get_default_queue(void);
+    kernel void k(queue_t q) { *get_default_queue() = q.size; }"""
+    assert kinds(translate(compile_opencl(source, "-cl-std=CL1.2"))) == {}
 
 
 @levels
