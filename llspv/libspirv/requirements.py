@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
@@ -10,6 +11,8 @@ from .grammar import NEWEST, OLDEST, Need, Version
 
 WIDELY_ACCEPTED: Final = (1, 4)
 """The newest version that common OpenCL drivers advertise. A hint never asks for more."""
+_ALWAYS: Final = Need()[1:]
+"""The rest of a need that asks for a capability alone."""
 
 
 class Limits(NamedTuple):
@@ -36,6 +39,16 @@ def version(major: int, minor: int) -> Need:
     return Need((), (), (major, minor))
 
 
+@cache
+def _implied_in_core(name: str) -> frozenset[str] | None:
+    """A capability and all that it implies, if every version has them by these names."""
+    term = grammar.enumerant("Capability", name)
+    below = [_implied_in_core(each) for each in term.need.capabilities]
+    if term.name != name or term.need[1:] != _ALWAYS or None in below:
+        return None
+    return frozenset([name]).union(*filter(None, below))
+
+
 class Requirements:
     """What a module has asked for so far, each with the first reason given."""
 
@@ -51,9 +64,23 @@ class Requirements:
         """Meet `need`, or raise an UnsupportedError that gives `reason` and the way out."""
         if need in self._met:
             return
+        if need[1:] == _ALWAYS and self._require_quickly(need.capabilities, reason):
+            self._met.add(need)
+            return
         self.check(need, reason)
         self._meet(need, reason)
         self._met.add(need)
+
+    def _require_quickly(self, names: tuple[str, ...], reason: str) -> bool:
+        """The common case: a capability that is there, or one that every version has."""
+        if not self._implied.isdisjoint(names):
+            return True
+        implied = _implied_in_core(names[0]) if len(names) == 1 else None
+        if implied is None or not implied.isdisjoint(self.limits.forbidden_capabilities):
+            return False
+        self.capabilities.setdefault(names[0], reason)
+        self._implied |= implied
+        return True
 
     def check(self, need: Need, reason: str) -> None:
         """Raise what `require` would, but declare nothing."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Final
 
 from ..errors import UnsupportedError
 from ..ir import memory_model as model
 from ..ir import spaces, types
-from ..ir.types import IntType, PointerType, StructType, TargetType
+from ..ir.types import IntType, PointerType, StructType, TargetType, Type
 from ..ir.values import Function, Instruction, Value, integer_of
 from ..libspirv import grammar
 from ..libspirv.requirements import capability, extension, version
@@ -42,8 +42,14 @@ class Use:
         return spaces.GLOBAL if space in self.context.types.parts_of_global else space
 
 
-def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: list[str]) -> bool:
-    """Refuse the call, or declare what it needs. Returns whether any rule looked at it."""
+def has_rules(name: str, kinds: list[str], involved: Iterable[Type]) -> bool:
+    """Whether `apply_rules` has anything to look at."""
+    has_bfloat = any(component(type) is types.BFLOAT for type in involved)
+    return has_bfloat or _rule_for(name) is not None or any(kind != "IdRef" for kind in kinds)
+
+
+def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: list[str]) -> None:
+    """Refuse the call, or declare what it needs."""
     use = Use(context, call, name)
     for index, (kind, operand) in enumerate(zip(kinds, call.operands, strict=True)):
         if kind in ("IdScope", "IdMemorySemantics"):
@@ -51,12 +57,10 @@ def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: l
             (_scope if kind == "IdScope" else _semantics)(use, integer_of(operand) or 0)
         elif kind == "MemoryAccess":
             _access(use, index, "MemoryAccess" in kinds[:index])
-    if any(component(value.type) is types.BFLOAT for value in (call, *call.operands)):
+    if call.type.scalar is types.BFLOAT or types.BFLOAT in [v.type.scalar for v in call.operands]:
         use.demand(any(part in name for part in _TAKE_BFLOAT), "another type than bfloat")
-    rule = _rule_for(name)
-    if rule:
+    if rule := _rule_for(name):
         rule(use)
-    return rule is not None
 
 
 def _scope(use: Use, scope: int) -> None:

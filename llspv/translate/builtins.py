@@ -21,7 +21,7 @@ from ..libspirv import SPIRVInstruction, SPIRVValue, entry_class, grammar, op
 from ..libspirv.entry import Operand
 from ..libspirv.functions import TERMINATORS
 from .built_in_variables import read_built_in
-from .builtin_rules import apply_rules
+from .builtin_rules import apply_rules, has_rules
 from .context import FunctionContext
 from .pointees import is_storable
 from .signatures import Shape, component, is_matrix, row_of
@@ -34,6 +34,7 @@ _SUCCESSORS: Final = {
 _STRUCTURAL: Final = TERMINATORS | {
     op.Phi, op.LoopMerge, op.SelectionMerge, op.FunctionCall, op.FunctionEnd, op.ExtInst, op.NoLine,
 }  # fmt: skip
+_MOST_PLANS: Final = 256
 _BOOLS: Final = frozenset(["b", "B", "B~"])
 _TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel")
 _UNVALIDATED: Final = ("OpConstantPipeStorage", "OpTaskSequence")
@@ -50,12 +51,25 @@ _IRREGULAR: Final = (
 )  # fmt: skip
 
 
+class Plan(NamedTuple):
+    """How to pass arguments of some types."""
+
+    steps: list[Type | None]
+    """For each: None as it is, `i1` as a bool, or else its pointee; `void` if the call tells."""
+    kinds: list[str]
+    """Empty if there are literals, which each call must be checked for."""
+    has_rules: bool
+    is_plain: bool
+
+
 class Builtin(NamedTuple):
     translate: Callable[[FunctionContext, Instruction, Builtin], SPIRVValue]
     term: grammar.Term
     signature: Signature
     row: list[str]
-    suffixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...]
+    plans: dict[tuple[Type, ...], Plan]
+    """By the types of the result, of an address and of the arguments."""
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +93,7 @@ def find_builtin(symbol: str) -> Builtin | None:
     if table is None or name not in table:
         return None
     term = table[name]
-    return Builtin(translate, term, signature, row_of(term.name), tuple(suffixes))
+    return Builtin(translate, term, signature, row_of(term.name), tuple(suffixes), {})
 
 
 @cache
@@ -170,37 +184,62 @@ def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin)
 
 def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -> list[Operand]:
     """The call's arguments as operands, once they have passed every check."""
-    name, arguments = builtin.term.name, call.operands
-    given = [argument.type for argument in arguments]
-    key = (name, call.type, *given)
-    if key in context.module.plain_builtins:
+    arguments = call.operands
+    key = (call.type, context.types.layout.address_type, *[value.type for value in arguments])
+    plan = builtin.plans.get(key) or _plan(builtin, key, arguments)
+    if plan.is_plain:
         return [context.value(argument) for argument in arguments]
-    kinds = operand_kinds(builtin.term, arguments)
-    shape = Shape(call.type, given, context.module.ir.layout.address_type)
-    shape.check(name, builtin.row)
-    has_rules = apply_rules(context, call, name, kinds)
-    patterns = builtin.row[1:] + ["?"] * len(arguments)
+    kinds = plan.kinds or operand_kinds(builtin.term, arguments)
+    if plan.has_rules:
+        apply_rules(context, call, builtin.term.name, kinds)
     operands: list[Operand] = []
-    for index, (argument, kind, pattern) in enumerate(
-        zip(arguments, kinds, patterns, strict=False)
-    ):
-        if pattern[0] == "@" and pattern[-1] != ".":  # treated as the operand that it is like
-            pattern, index = patterns[int(pattern[1])], int(pattern[1])
+    for index, (argument, kind, step) in enumerate(zip(arguments, kinds, plan.steps, strict=True)):
         if not kind.startswith("Id"):
             operands.append(literal(argument))
-        elif isinstance(argument, ir.Function) and name.startswith(_TAKE_FUNCTIONS):
+        elif step is None:
+            operands.append(context.value(argument))
+        elif step is types.I1 and argument.type.bits:
+            operands.append(_truth(context, argument))
+        elif isinstance(argument, ir.Function) and builtin.term.name.startswith(_TAKE_FUNCTIONS):
             context.constants.append(argument)
             operands.append(context.module.function(argument))
-        elif isinstance(argument.type, PointerType):
-            operands.append(_pointer(context, argument, _pointee(call, builtin, shape, index)))
-        elif pattern in _BOOLS and argument.type.bits > 1:
-            operands.append(_truth(context, argument))
+        elif pointee := _pointee(call, builtin, index) if step is types.VOID else step:
+            operands.append(context.pointer_as(argument, context.types[pointee]))
         else:
             operands.append(context.value(argument))
-    is_plain = all(kind == "IdRef" for kind in kinds) and all(type.bits for type in given)
-    if is_plain and not has_rules and _BOOLS.isdisjoint(patterns):
-        context.module.plain_builtins.add(key)
     return operands
+
+
+def _plan(builtin: Builtin, key: tuple[Type, ...], arguments: list[Value]) -> Plan:
+    """Check the types, and work out all that follows from them alone."""
+    term, (result, size, *given) = builtin.term, key
+    kinds = operand_kinds(term, arguments)
+    shape = Shape(result, given, size)
+    shape.check(term.name, builtin.row)
+    steps: list[Type | None] = []
+    for index, type in enumerate(given):
+        pattern = _pattern(builtin, index)
+        if not isinstance(type, PointerType):
+            steps.append(types.I1 if pattern in _BOOLS and type.bits > 1 else None)
+        elif pattern[0] == "*" and pattern != "*?":
+            steps.append(shape.exact(pattern[1:]))
+        else:
+            is_member = pattern[0] == "=" or term.name.startswith("OpComposite")
+            steps.append(types.I8 if is_member else types.VOID)
+    all_ids = all(kind.startswith("Id") for kind in kinds)
+    checked = has_rules(term.name, kinds, key)
+    plan = Plan(steps, kinds if all_ids else [], checked, all_ids and not (checked or any(steps)))
+    is_shared = all(type.home is types.VOID.home for type in key)  # or it keeps a module alive
+    if is_shared and len(builtin.plans) < _MOST_PLANS:
+        builtin.plans[key] = plan
+    return plan
+
+
+def _pattern(builtin: Builtin, index: int) -> str:
+    """An operand that must be like another is treated as that one is."""
+    patterns = builtin.row[1:]
+    pattern = patterns[index] if index < len(patterns) else "?"
+    return patterns[int(pattern[1:])] if pattern[0] == "@" and pattern[-1] != "." else pattern
 
 
 def operand_kinds(term: grammar.Term, arguments: list[Value]) -> list[str]:
@@ -212,13 +251,15 @@ def operand_kinds(term: grammar.Term, arguments: list[Value]) -> list[str]:
         if kind is None:
             raise UnsupportedError(f"{term.name} takes {index} operands, not {len(arguments)}")
         kinds.append(kind)
+        if kind.startswith("Id"):
+            continue
         place = f"operand {index + 1} of {term.name}"
         if kind == "LiteralString":
             if not isinstance(argument, ir.ConstantBytes):
                 raise UnsupportedError(f"{place} must be a constant array of bytes")
-        elif not kind.startswith("Id"):
-            if not isinstance(argument, ConstantInt):
-                raise UnsupportedError(f"{place} must be a constant integer")
+        elif not isinstance(argument, ConstantInt):
+            raise UnsupportedError(f"{place} must be a constant integer")
+        elif kind != "LiteralInteger":
             table = grammar.enumerants(kind)
             if table and not table.knows(argument.value):
                 raise UnsupportedError(f"{place} is {argument.value}, which is no {kind}")
@@ -240,30 +281,19 @@ def _truth(context: FunctionContext, number: Value) -> SPIRVValue:
     return context.emit(op.INotEqual, type, context.value(number), context.value(zero))
 
 
-def _pointer(context: FunctionContext, pointer: Value, pointee: Type | None) -> SPIRVValue:
-    if pointee is None:
-        return context.value(pointer)
-    return context.pointer_as(pointer, context.types[pointee])
-
-
-def _pointee(call: Instruction, builtin: Builtin, shape: Shape, index: int) -> Type | None:
-    """What the instruction demands that an operand point to, or else what the call says."""
-    patterns = builtin.row[1:]
-    pattern = patterns[index] if index < len(patterns) else "?"
-    if pattern[0] == "*" and pattern != "*?":
-        return shape.exact(pattern[1:])
-    if pattern[0] == "=" or builtin.term.name.startswith("OpComposite"):
-        return types.I8
-    alike = [n for n, other in enumerate(patterns) if other == "*?"] if pattern == "*?" else [index]
-    for each in alike:
+def _pointee(call: Instruction, builtin: Builtin, index: int) -> Type | None:
+    """What the call says that an operand points to, where the instruction leaves that open."""
+    is_needed = _pattern(builtin, index) == "*?"
+    alike = [n for n in range(len(call.operands)) if _pattern(builtin, n) == "*?"]
+    for each in alike if is_needed else [index]:
         if stated := stated_pointee(call, builtin, each):
             return stated
-    if pattern == "*?":
+    if is_needed:
         raise UnsupportedError(
             f"nothing tells what operand {index + 1} of {builtin.term.name} points to; "
             "mangle the builtin's name with the pointer's type"
         )
-    matrices = [type for type in (call.type, *shape.operands) if is_matrix(type)]
+    matrices = [value.type for value in (call, *call.operands) if is_matrix(value.type)]
     return component(matrices[0]) if matrices else None
 
 

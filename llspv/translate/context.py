@@ -42,8 +42,6 @@ class ModuleContext:
         self.built_ins: dict[str, SPIRVValue] = {}
         self.spec_constants: dict[tuple[int, Type, int], SPIRVValue] = {}
         """By id, type and default."""
-        self.plain_builtins: set[tuple[object, ...]] = set()
-        """Names and types of checked builtins whose operands are just their arguments."""
         self.newer_math_modes: list[tuple[SPIRVValue, int]] = []
         """Fast-math modes of instructions that can have one only from SPIR-V 1.6 on."""
         text = module.metadata.text

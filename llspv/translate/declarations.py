@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Final
 
 from ..errors import UnsupportedError
 from ..ir import values as ir
 from ..ir.names import spell
-from ..ir.types import PointerType
+from ..ir.types import HALF, PointerType
 from ..libspirv import SPIRVEntry, SPIRVFunction, grammar
 from .pointees import parameter_pointees
 
@@ -24,6 +25,7 @@ _PARAMETER_ATTRIBUTES: Final = {
     "readonly": "NoWrite", "readnone": "NoReadWrite", "captures": "NoCapture",
 }  # fmt: skip
 _PARAMETER_DECORATIONS: Final = {"align": "Alignment", "dereferenceable": "MaxByteOffset"}
+_DECORATING: Final = frozenset([*_PARAMETER_ATTRIBUTES, *_PARAMETER_DECORATIONS])
 
 
 def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunction:
@@ -50,21 +52,27 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
         set_linkage(context, result, function, defined=bool(function.blocks))
     for name in ("zeroext", "signext"):
         if name in function.result_attributes.arguments:
-            _add_attribute(context, result, name)
+            context.hint(result, *_decoration(name, ""))
     for argument, parameter in zip(function.arguments, result.parameters, strict=True):
         context.name(parameter, argument.name)
-        context.compute_with(argument.type)
+        if argument.type.scalar is HALF:
+            context.compute_with(argument.type)
         for name, text in argument.attributes.arguments.items():
-            if name in _PARAMETER_DECORATIONS and int(text) < 1 << 32:
-                context.hint(parameter, _PARAMETER_DECORATIONS[name], int(text))
-            elif name in _PARAMETER_ATTRIBUTES and (name != "captures" or text == "none"):
-                _add_attribute(context, parameter, name)
-    if function.is_kernel and "!kernel_arg_" in function.metadata:
+            if name in _DECORATING and (decoration := _decoration(name, text))[0]:
+                context.hint(parameter, *decoration)
+    if function.is_kernel and _describes_arguments(context.ir.metadata.text, function):
         _describe_arguments(context, function, result)
     is_indirect = '"referenced-indirectly"' in function.attributes.arguments
     if is_indirect and context.settings.permits("IndirectReferencesINTEL"):
         result.decorate("ReferencedIndirectlyINTEL")
     return result
+
+
+def _describes_arguments(metadata: str, kernel: ir.Function) -> bool:
+    """Most kernels have only qualifiers that need no decoration, so the text is searched first."""
+    return (
+        "!kernel_arg_name " in kernel.metadata or "volatile" in metadata or "restrict" in metadata
+    )
 
 
 def _describe_arguments(context: ModuleContext, kernel: ir.Function, entry: SPIRVFunction) -> None:
@@ -81,12 +89,16 @@ def _describe_arguments(context: ModuleContext, kernel: ir.Function, entry: SPIR
             if "volatile" in words:
                 context.hint(parameter, "Volatile")
             if "restrict" in words and "noalias" not in argument.attributes.arguments:
-                _add_attribute(context, parameter, "noalias")
+                context.hint(parameter, *_decoration("noalias", ""))
 
 
-def _add_attribute(context: ModuleContext, entry: SPIRVEntry, name: str) -> None:
-    number = grammar.number("FunctionParameterAttribute", _PARAMETER_ATTRIBUTES[name])
-    context.hint(entry, "FuncParamAttr", number)
+@lru_cache(maxsize=1024)
+def _decoration(attribute: str, text: str) -> tuple[str, int]:
+    """The decoration for a parameter's attribute, with its operand. Empty if there is none."""
+    if attribute in _PARAMETER_DECORATIONS:
+        return _PARAMETER_DECORATIONS[attribute] * (int(text) < 1 << 32), int(text)
+    number = grammar.number("FunctionParameterAttribute", _PARAMETER_ATTRIBUTES[attribute])
+    return "" if attribute == "captures" and text != "none" else "FuncParamAttr", number
 
 
 def set_linkage(

@@ -58,7 +58,10 @@ def add_execution_modes(context: ModuleContext, kernel: ir.Function) -> None:
 
 
 def _attached(context: ModuleContext, kernel: ir.Function) -> Iterator[Mode]:
-    for kind, node in context.ir.metadata.attachments(kernel):
+    for kind in (*_ATTACHMENTS, "vec_type_hint", "RegisterAllocMode"):
+        node = context.ir.metadata.attached(kernel, kind) if kind in kernel.metadata else None
+        if node is None:
+            continue
         if kind in _ATTACHMENTS:
             mode, count = _ATTACHMENTS[kind]
             yield mode, [node.integer(index, 1) & 0xFFFFFFFF for index in range(count)]

@@ -121,8 +121,9 @@ def test_annotations():
         @note = private constant [5 x i8] c"note\\00", section "llvm.metadata"
         @numbers = private constant {{ i32, i1 }} {{ i32 -2, i1 true }}, section "llvm.metadata"
         @llvm.global.annotations = appending global [1 x {{ ptr, ptr, ptr, i32, ptr }}]
-          [{{ ptr, ptr, ptr, i32, ptr }} {{ ptr @k, ptr @note, ptr null, i32 1, ptr null }}],
+          [{{ ptr, ptr, ptr, i32, ptr }} {{ ptr @g, ptr @note, ptr null, i32 1, ptr null }}],
           section "llvm.metadata"
+        define void @g() {{ ret void }}
         define spir_kernel void @k({GLOBAL} %out) {{
           %s = alloca %S
           call void @llvm.var.annotation(ptr %s, ptr @note, ptr null, i32 1, ptr @numbers)
@@ -134,7 +135,7 @@ def test_annotations():
           ret void
         }}"""
     assembly = text(source)
-    for line in '%k UserSemantic "note"', '%s UserSemantic "note: -2, 1"', "%S 1 UserSemantic":
+    for line in '%g UserSemantic "note"', '%s UserSemantic "note: -2, 1"', "%S 1 UserSemantic":
         assert line in assembly
     assert "UserSemantic" not in text(source, max_version="1.2")
     out = np.zeros(1, np.int32)
