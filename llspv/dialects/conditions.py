@@ -28,7 +28,10 @@ _HANDLE_ARGUMENTS: Final = (
     "event_t",
     "pipe",
 )
-_FRIENDLY_WORDS: Final = (".annotation", "__spirv_EnqueueKernel", "__spirv_GetKernel")
+_FRIENDLY_CALLS: Final = (
+    "EnqueueKernel", "GetKernel", "SDot", "UDot", "SUDot", "ConvertFToBF16", "ConvertBF16",
+    "BitReverse", "Fma", "Expect", "AssumeTrue",
+)  # fmt: skip
 
 
 def has_blocks(module: Module) -> bool:
@@ -51,4 +54,6 @@ def friendly(census: Census, settings: Settings) -> bool:
     if any(variable.name.startswith("__spirv_BuiltIn") for variable in census.variables):
         return True
     names = " ".join(function.name for function in census.functions if not function.blocks)
-    return any(word in names for word in (".annotation", "__spirv_EnqueueK", "__spirv_GetKernel"))
+    if "__spirv_" in names and any(f"__spirv_{start}" in names for start in _FRIENDLY_CALLS):
+        return True
+    return ".annotation" in names

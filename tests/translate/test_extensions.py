@@ -105,6 +105,46 @@ def test_a_bitwise_atomic_on_a_byte_leaves_its_neighbours(name, expected):
     assert (cells.tolist(), old[0]) == ([0xA1, 0xB2, expected, 0xC3], 0x5A)
 
 
+@pytest.mark.parametrize(
+    ("name", "total", "expected"),
+    [
+        ("SDotKHR_Rint", None, -1 * -2 + 3 * 4),
+        ("UDot", None, 255 * 254 + 3 * 4),
+        ("SUDot", None, -1 * 254 + 3 * 4),
+        ("SDotAccSat", 2**31 - 5, 2**31 - 1),
+        ("SUDotAccSat", 1000, 1000 - 254 + 12),
+    ],
+)
+def test_a_dot_product_is_built_from_older_instructions(name, total, expected):
+    operands = ["i32 %a", "i32 %b", *([f"i32 {total}"] if total else []), "i32 0"]
+    source = f"""
+        declare i32 @__spirv_{name}({", ".join(["i32"] * len(operands))})
+        define spir_kernel void @k({GLOBAL} %out, i32 %a, i32 %b) {{
+          %r = call i32 @__spirv_{name}({", ".join(operands)})
+          store i32 %r, {GLOBAL} %out
+          ret void
+        }}"""
+    out = np.zeros(1, np.int32)
+    spirv = translate(SPIR64 + source, max_version="1.2")
+    run(spirv, "k", [out, np.int32(0x03FF), np.int32(0x04FE)], 1)
+    assert out[0] == expected
+
+
+def test_bfloat16_conversions_are_built_without_their_extension():
+    source = f"""
+        declare i16 @__spirv_ConvertFToBF16INTEL(float)
+        declare float @__spirv_ConvertBF16ToFINTEL(i16)
+        define spir_kernel void @k({GLOBAL} %out, float %x) {{
+          %bits = call i16 @__spirv_ConvertFToBF16INTEL(float %x)
+          %back = call float @__spirv_ConvertBF16ToFINTEL(i16 %bits)
+          store float %back, {GLOBAL} %out
+          ret void
+        }}"""
+    out = np.zeros(1, np.float32)
+    run(translate(SPIR64 + source), "k", [out, np.float32(259)], 1)
+    assert out[0] == 260  # halfway between two, of which this is the even one
+
+
 def test_an_alloca_in_another_space_is_private_if_nothing_else_sees_it():
     slot = f"%a = alloca [2 x i32], addrspace(1)\n %b = getelementptr i32, {GLOBAL} %a, i32 %n\n"
     assert "OpVariable" in text(function(slot + f"store i32 1, {GLOBAL} %b"))

@@ -8,12 +8,14 @@ from ...ir.uses import builtin_name
 from ...ir.values import Function, Value
 from ...options import Settings
 from .annotations import rewrite_annotations
+from .fallbacks import build_fallbacks
 from .variables import rewrite_built_ins
 
 
 def run(module: Module, settings: Settings) -> None:
     rewrite_annotations(module)
     rewrite_built_ins(module)
+    build_fallbacks(module, settings)
     takers = {f for f in module.declarations if "Kernel" in builtin_name(f)}
     for function in module.definitions if takers else ():
         for call in function.instructions():
