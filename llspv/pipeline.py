@@ -53,6 +53,7 @@ STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
     ("lower.bitcasts", needs.bitcasts),
     ("lower.vectors", needs.vectors),
     ("lower.bfloat", needs.bfloat),
+    ("lower.native_bfloat", needs.native_bfloat),
     ("lower.wide_arithmetic", needs.wide_integers),
     ("lower.odd_integers", needs.odd_integers),
     ("lower.wide_integers", needs.wide_integers),

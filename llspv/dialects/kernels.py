@@ -15,7 +15,7 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
-from ..ir.values import NO_ATTRIBUTES, Function, Instruction, Value
+from ..ir.values import NO_ATTRIBUTES, Attributes, Function, Instruction, Value
 from ..options import Settings
 from .editing import add_variant, copy_blocks, keep_only
 from .status import add_parameter, has_parameter, report
@@ -93,6 +93,16 @@ def _isolate(module: Module, kernels: list[Function]) -> None:
         function.linkage = "external" if function in kernels else "internal"
         if function.convention in _MARKS:
             function.convention = "spir_func"
+        for call in function.instructions():
+            if call.callee and call.callee.blocks and "noinline" in call.site.attributes.arguments:
+                _keep_out_of_line(call.callee)
+
+
+def _keep_out_of_line(function: Function) -> None:
+    """Numba's wrappers ask that of the call, and SPIR-V can ask it only of the function."""
+    known = function.attributes.arguments
+    if "alwaysinline" not in known:
+        function.attributes = Attributes({**known, "noinline": ""})
 
 
 def _free_from_callers(module: Module, kernels: list[Function]) -> None:

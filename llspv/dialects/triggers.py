@@ -27,7 +27,7 @@ def names_a_machine(module: Module) -> bool:
 
 def is_flat(module: Module, settings: Settings) -> bool:
     """Whether a plain `ptr` may point anywhere, as on a CPU, and not only to private memory."""
-    if is_spir(module):
+    if module.triple.startswith("spir"):
         return bool(settings.kernels) and any(map(_takes_plain_pointer, module.functions))
     if settings.kernels or names_a_machine(module):
         return True
@@ -84,11 +84,12 @@ def libm(census: Census, settings: Settings) -> bool:
 
 
 def neon(census: Census, settings: Settings) -> bool:
-    return census.declares("llvm.aarch64.neon.")
+    return not is_spir(census.module) and census.declares("llvm.aarch64.neon.")
 
 
 def nvvm(census: Census, settings: Settings) -> bool:
-    return is_nvvm(census.module) or census.declares("llvm.nvvm.", "__nv_")
+    module = census.module
+    return is_nvvm(module) or (not is_spir(module) and census.declares("llvm.nvvm.", "__nv_"))
 
 
 def nvvm_expressions(census: Census, settings: Settings) -> bool:

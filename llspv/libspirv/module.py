@@ -199,7 +199,7 @@ class SPIRVModule:
     def place(self, entry: E, section: str = "") -> E:
         """Put a top-level entry at the end of its section, or of the one given."""
         self.sections[section or SECTION_OF.get(entry.opcode, "globals")].append(entry)
-        if isinstance(entry, SPIRVDecorate | SPIRVMemberDecorate):
+        if isinstance(entry, (SPIRVDecorate, SPIRVMemberDecorate)):
             self._decorations.setdefault(entry.target.id, []).append(entry)
         elif isinstance(entry, SPIRVName):
             self._names[entry.target.id] = entry
@@ -466,7 +466,7 @@ def _has_ids(operands: Sequence[Operand]) -> bool:
 
 
 def _number_words(type: SPIRVType, value: float) -> list[Operand]:
-    if not isinstance(type, SPIRVTypeInt | SPIRVTypeFloat):
+    if not isinstance(type, (SPIRVTypeInt, SPIRVTypeFloat)):
         raise InvalidSPIRVError(f"a number cannot have the type {type.opname}")
     width = type.width
     if not isinstance(value, int):

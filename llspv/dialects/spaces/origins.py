@@ -41,6 +41,7 @@ from ..shapes import Leaf, Shapes
 from .conventions import Convention
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
+_COMPOSED: Final = ConstantExpr, ConstantAggregate
 COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
 MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
@@ -125,6 +126,8 @@ class Analysis:
         self.module, self.convention = module, convention
         self.shapes = Shapes(module.layout)
         self.variables = {v: self._region_of(v) for v in module.variables if not _is_list(v)}
+        self.written: dict[Value, Type] = {variable: variable.type for variable in self.variables}
+        """The variables' types in the source, since they are moved before the code is rebuilt."""
         self.outside: dict[int, Origins] = {}
         self.roots: list[Instance] = []
         self.initializers = Instance(Function("", types.VOID, []), True)
@@ -139,6 +142,10 @@ class Analysis:
         """Whether code in other modules may read and write pointers in this one's memory."""
         self._follows_numbers = any(map(self._makes_pointer, every))
         self._code = {f: [i for i in body if self._matters(i)] for f, body in code.items()}
+        self._expressions = {
+            function: [v for i in body for v in i.operands if isinstance(v, _COMPOSED)]
+            for function, body in code.items()
+        }
         self._entered = _entered_from_outside(module, every)
 
     def _region_of(self, variable: GlobalVariable) -> Region:
@@ -173,7 +180,7 @@ class Analysis:
         self.roots = [self._root(function) for function in self._entered]
         self._order += self.roots
         for variable, region in self.variables.items():
-            if variable.initializer and self._follows_numbers:
+            if variable.initializer:
                 facts = self.facts(self.initializers, variable.initializer)
                 self._write({region: 0}, variable.value_type, facts)
             if not variable.initializer or not variable.is_local:
@@ -185,6 +192,8 @@ class Analysis:
                 self._visit(instance)
 
     def _visit(self, instance: Instance) -> None:
+        for expression in self._expressions[instance.function]:
+            self.facts(instance, expression)
         for instruction in self._code[instance.function]:
             try:
                 facts = _TRANSFERS.get(instruction.op, _arithmetic)(self, instance, instruction)

@@ -122,6 +122,9 @@ class _Body:
             return Attributes({k: v for k, v in attributes.arguments.items() if k != "sret"})
         return attributes._replace(pointee=self.placement.laid_out(attributes.pointee))
 
+    def _written(self, value: Value) -> Type:
+        return self.analysis.written.get(value, value.type)
+
     def type_of(self, value: Value) -> Type:
         if not self.shapes.has_pointers(value.type):
             return value.type
@@ -205,7 +208,7 @@ class _Body:
         if not self.shapes.has_pointers(value.type):
             return self.value(value)
         facts = self.analysis.facts(self.instance, value)
-        return self.value_as(value, self.placement.as_bits(value.type, facts))
+        return self.value_as(value, self.placement.as_bits(self._written(value), facts))
 
     def _convert(self, value: Value, type: Type) -> Value:
         if value.type is type:
@@ -271,7 +274,7 @@ class _Body:
             return self.value_as(value, _member(result, old.indices))
         if op == "icmp":
             left, right = (self.analysis.facts(self.instance, v)[0] for v in old.operands)
-            written = old.operands[0].type
+            written = self._written(value)
             return self.value_as(value, self.placement.in_register(written, (join(left, right),)))
         if op == "ret":
             self._check(value, self.result)
@@ -294,8 +297,10 @@ class _Body:
             for index, value in enumerate(old.operands):
                 attributes = old.argument_attributes(index)
                 if "byval" not in attributes.arguments:
-                    self._check(value, self.placement.outer(value.type))
-                operands.append(self._passed(value, self.placement.outer(value.type), attributes))
+                    self._check(value, self.placement.outer(self._written(value)))
+                operands.append(
+                    self._passed(value, self.placement.outer(self._written(value)), attributes)
+                )
             made = self.placement.outer(old.type)
         new = self.b.append(old.copy(operands, made))
         new.callee = callee
