@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from . import cfg
 from .mangling import demangle
+from .module import Module
 from .values import (
     Constant,
     ConstantAggregate,
@@ -39,6 +40,16 @@ def references(owner: GlobalValue) -> list[GlobalValue]:
 def reachable(roots: Iterable[GlobalValue]) -> list[GlobalValue]:
     """The roots and all that they refer to, each after what it refers to."""
     return cfg.postorder(roots, references)
+
+
+def callers_of(module: Module, roots: Iterable[GlobalValue]) -> set[Function]:
+    """The functions that lead to one of the roots, and the roots that are functions."""
+    users: dict[GlobalValue, list[GlobalValue]] = {}
+    for function in module.definitions:
+        for used in references(function):
+            users.setdefault(used, []).append(function)
+    found = cfg.postorder(roots, lambda value: users.get(value, ()))
+    return {value for value in found if isinstance(value, Function)}
 
 
 def builtin_name(function: Function | None) -> str:

@@ -1,40 +1,59 @@
 """Makes `llvm.trap` end the work-item, since SPIR-V cannot end a launch.
 
 A function that traps returns at once, and tells its caller through a flag that the kernel owns.
+
 But a work-item that leaves while the others go on to a barrier can hang the device. So where a
-barrier may follow, it does not leave: what it does after the trap is then undefined.
+barrier may follow, it stays as a bystander: it sets the flag and goes the way that it would have
+gone without the trap, while the flag keeps it from touching memory, dividing or calling anything
+but barriers.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Final
 
 from ..ir import cfg, types
 from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import REMOVED, prepend, rewrite
-from ..ir.types import I8
-from ..ir.uses import builtin_name, references
-from ..ir.values import Argument, Block, Function, GlobalValue, Instruction, Value, constant, zero
+from ..ir.types import I8, VOID
+from ..ir.uses import builtin_name, callers_of
+from ..ir.values import Argument, Block, Function, Instruction, Value, constant, zero
 from ..options import Settings
 from .conditions import TRAPS
-from .wrappers import split_off_bodies
+from .wrappers import open_signatures
+
+_RISKY: Final = frozenset(["atomicrmw", "cmpxchg", "udiv", "sdiv", "urem", "srem", "call.indirect"])
 
 
 def run(module: Module, settings: Settings) -> None:
-    trapping = _callers(module, lambda function: function.name in TRAPS)
-    code = [i for function in module.definitions for i in function.instructions()]
-    called = {instruction.callee for instruction in code}
-    taken = {operand for instruction in code for operand in instruction.operands}
-    taken.update(named for variable in module.variables for named in references(variable))
-    inner = [f for f in module.definitions if f in trapping and f in called]
-    fixed = [f for f in inner if not f.is_local or f in taken]  # their signatures must stay
-    inner = [f for f in inner if f not in fixed] + split_off_bodies(module, fixed)
-    flags = {function: Argument(types.PTR, "trapped") for function in inner}
-    waiting = _callers(module, _is_barrier)
+    trapping = callers_of(module, [f for f in module.declarations if f.name in TRAPS])
+    waiting = callers_of(module, [f for f in module.declarations if _is_barrier(f)])
+    stays = {
+        function: {i for i in _before_barriers(function, waiting) if i.callee in trapping}
+        for function in module.definitions
+        if function in trapping
+    }
+
+    def waited_in(function: Function) -> list[Function]:
+        return [i.callee for i in function.instructions() if i.callee and i.callee in waiting]
+
+    standing = set(cfg.postorder([f for f, sites in stays.items() if sites], waited_in))
+    bodies = open_signatures(module, [f for f in module.definitions if f in stays or f in standing])
+    flags = {body: Argument(types.PTR, "trapped") for body in bodies.values()}
+    for outer, body in bodies.items():
+        for group in (trapping, waiting, standing):
+            if outer in group and body is not outer:
+                group.add(body)
+        if body is not outer:
+            stays[body] = stays.pop(outer, set())
+            standing.discard(outer)
     for function in module.definitions:
-        if function in trapping or function in flags:
-            _rewrite(module, function, flags, waiting)
+        if function in trapping or function in standing or _calls(function, flags.__contains__):
+            sites = stays.get(function, set())
+            _rejoin_dead_ends(function, sites, waiting)
+            _Rewriter(function, flags, trapping, waiting, sites, function in standing).run(module)
     for function, flag in flags.items():
         function.arguments.append(flag)
 
@@ -44,64 +63,155 @@ def _is_barrier(function: Function) -> bool:
     return name.startswith(("ControlBarrier", "Group")) and not name.startswith("GroupNonUniform")
 
 
-def _callers(module: Module, wanted: Callable[[Function], bool]) -> set[GlobalValue]:
-    """The `wanted` functions, and all that lead to one."""
-    users: dict[GlobalValue, list[GlobalValue]] = {}
-    for function in module.definitions:
-        for used in references(function):
-            users.setdefault(used, []).append(function)
-    roots: list[GlobalValue] = [function for function in module.functions if wanted(function)]
-    return set(cfg.postorder(roots, lambda value: users.get(value, ())))
+def _calls(function: Function, test: Callable[[Function], bool]) -> bool:
+    return any(i.callee and test(i.callee) for i in function.instructions())
 
 
-def _before_barriers(function: Function, waiting: set[GlobalValue]) -> set[Instruction]:
-    """The calls that a barrier may follow, for this work-item or one that took another branch."""
+def _before_barriers(function: Function, waiting: set[Function]) -> set[Instruction]:
+    """What a barrier may follow, for this work-item or for one that took another branch."""
     sources = cfg.predecessors(function.blocks)
-    holders = [b for b in function.blocks if any(i.callee in waiting for i in b.instructions)]
+    holders = {b for b in function.blocks if any(i.callee in waiting for i in b.instructions)}
     earlier = [source for holder in holders for source in sources[holder]]
     leading = set(cfg.postorder(earlier, sources.__getitem__))
-    aside: list[Block] = [s for block in leading for s in block.successors if s not in holders]
-    beside = cfg.postorder(aside, lambda block: [s for s in block.successors if s not in holders])
-    found = {i for block in leading.union(beside) for i in block.instructions}
+    dead = _dead_ends(function, waiting)
+    aside = [to for block in leading for to in block.successors if to in dead]
+    blocks = leading.union(cfg.postorder(aside, lambda block: block.successors))
+    found = {instruction for block in blocks for instruction in block.instructions}
     for holder in holders:
         last = max(n for n, i in enumerate(holder.instructions) if i.callee in waiting)
         found.update(holder.instructions[:last])
     return found
 
 
-def _rewrite(
-    module: Module, function: Function, flags: dict[Function, Argument], waiting: set[GlobalValue]
-) -> None:
-    must_stay = _before_barriers(function, waiting)
-    own: list[Value] = [flags[function]] if function in flags else []
-    if not own and any(instruction.callee in flags for instruction in function.instructions()):
+def _dead_ends(function: Function, waiting: set[Function]) -> set[Block]:
+    """The blocks that lead to neither a return nor a barrier."""
+    ends = [
+        block
+        for block in function.blocks
+        if any(i.op == "ret" or i.callee in waiting for i in block.instructions)
+    ]
+    live = cfg.postorder(ends, cfg.predecessors(function.blocks).__getitem__)
+    return set(function.blocks).difference(live)
 
-        def make_flag(b: Builder) -> None:
-            own.append(b.alloca(I8))
-            b.store(constant(I8, 0), own[0])
 
-        prepend(module, function, make_flag)
+def _rejoin_dead_ends(function: Function, sites: set[Instruction], waiting: set[Function]) -> None:
+    """Give each branch into a trap its own copy of the dead end, which leads to its other side."""
+    dead = _dead_ends(function, waiting) if sites else set()
+    for block in [block for block in function.blocks if block not in dead]:
+        last = block.instructions[-1]
+        for start in [to for to in dict.fromkeys(last.targets) if to in dead]:
+            region = cfg.postorder([start], lambda each: each.successors)[::-1]
+            onward = next((to for to in last.targets if to not in dead), None)
+            if not onward or sites.isdisjoint(i for each in region for i in each.instructions):
+                continue
+            copies = _copy(function, region, block, sites)
+            last.targets = tuple(copies[0] if to is start else to for to in last.targets)
+            dead.update(copies)
+            for copy in copies:
+                end = copy.instructions[-1]
+                if end.op == "unreachable":
+                    end.op, end.targets = "br", (onward,)
+                    for phi in onward.phis():
+                        phi.operands.append(phi.operands[phi.targets.index(block)])
+                        phi.targets += (copy,)
+    if dead:
+        cfg.order_blocks(function)
+        cfg.prune_phis(function.blocks)
 
-    def leave_if(b: Builder, condition: Value) -> None:
-        leave, after = b.new_block(), b.new_block()
-        b.branch(condition, leave, after)
-        b.block = leave
-        b.ret(None if function.result is types.VOID else zero(function.result))
-        b.block = after
 
-    def visit(b: Builder, call: Instruction) -> Value | None:
-        if call.callee in flags:
-            call.operands = call.operands[: len(call.callee.arguments)] + own
-            b.append(call)
-            if call not in must_stay:
-                leave_if(b, b.icmp("ne", b.load(I8, own[0]), 0))
-            return call
-        if not (call.callee and call.callee.name in TRAPS):
+def _copy(
+    function: Function, region: list[Block], source: Block, sites: set[Instruction]
+) -> list[Block]:
+    """The region as it is entered from `source`. Copies of `sites` are added to them."""
+    blocks = {block: Block() for block in region}
+    values = {i: i.copy(i.operands) for block in region for i in block.instructions}
+    mapping: dict[Value, Value] = dict(values.items())
+    for block, copy in blocks.items():
+        copy.instructions = [values[instruction] for instruction in block.instructions]
+    for old, new in values.items():
+        if old.op == "phi":
+            edges = [n for n, b in enumerate(old.targets) if b in blocks or b is source]
+            new.operands = [old.operands[n] for n in edges]
+            new.targets = tuple(old.targets[n] for n in edges)
+        new.operands = [mapping.get(operand, operand) for operand in new.operands]
+        new.targets = tuple(blocks.get(target, target) for target in new.targets)
+        if old in sites:
+            sites.add(new)
+    function.blocks += blocks.values()
+    return list(blocks.values())
+
+
+class _Rewriter:
+    def __init__(
+        self,
+        function: Function,
+        flags: dict[Function, Argument],
+        trapping: set[Function],
+        waiting: set[Function],
+        sites: set[Instruction],
+        has_bystanders: bool,
+    ) -> None:
+        self.function, self.flags, self.trapping, self.waiting = function, flags, trapping, waiting
+        self.sites, self.has_bystanders = sites, has_bystanders
+        self.flag: Value = flags.get(function, REMOVED)
+
+    def run(self, module: Module) -> None:
+        is_read = self.has_bystanders or _calls(self.function, self.flags.__contains__)
+        if self.flag is REMOVED and is_read:
+            prepend(module, self.function, self.make_flag)
+        rewrite(module, self.function, self.visit)
+
+    def make_flag(self, b: Builder) -> None:
+        self.flag = b.alloca(I8)
+        b.store(constant(I8, 0), self.flag)
+
+    def visit(self, b: Builder, instruction: Instruction) -> Value | None:
+        callee = instruction.callee
+        if callee and callee.name in TRAPS:
+            if self.flag is not REMOVED:
+                b.store(constant(I8, 1), self.flag)
+            if instruction not in self.sites:
+                self.leave_if(b, constant(types.I1, 1))
+            return REMOVED
+        if instruction.op == "unreachable" and self.has_bystanders:
+            return self.leave(b)
+        if callee in self.flags:
+            instruction.operands = [*instruction.operands[: len(callee.arguments)], self.flag]
+        if self.has_bystanders and self.is_risky(instruction):
+            result = self.unless_trapped(b, instruction)
+        elif callee in self.flags:
+            result = b.append(instruction)
+        else:
             return None
-        if function in flags:
-            b.store(constant(I8, 1), own[0])
-        if call not in must_stay:
-            leave_if(b, constant(types.I1, 1))
-        return REMOVED
+        if callee in self.trapping and instruction not in self.sites:
+            self.leave_if(b, b.icmp("ne", b.load(I8, self.flag), 0))
+        return result
 
-    rewrite(module, function, visit, ("call",))
+    def is_risky(self, instruction: Instruction) -> bool:
+        op, operands = instruction.op, instruction.operands
+        if op in ("load", "store"):  # a whole stack slot is always there, and nobody else's
+            return not (isinstance(operands[-1], Instruction) and operands[-1].op == "alloca")
+        if op != "call":
+            return op in _RISKY
+        name = builtin_name(instruction.callee)
+        if instruction.callee in self.waiting or name.startswith(("Lifetime", "Group")):
+            return False
+        takes_pointer = any(isinstance(value.type, types.PointerType) for value in operands)
+        return not name or takes_pointer or instruction.type is VOID
+
+    def unless_trapped(self, b: Builder, instruction: Instruction) -> Value:
+        alive, copy = b.icmp("eq", b.load(I8, self.flag), 0), instruction.copy(instruction.operands)
+        if instruction.type is not VOID:
+            return b.value_when(alive, lambda: b.append(copy), zero(instruction.type))
+        with b.when(alive):
+            return b.append(copy)
+
+    def leave(self, b: Builder) -> Value:
+        return b.ret(None if self.function.result is VOID else zero(self.function.result))
+
+    def leave_if(self, b: Builder, condition: Value) -> None:
+        away, after = b.new_block(), b.new_block()
+        b.branch(condition, away, after)
+        b.block = away
+        self.leave(b)
+        b.block = after

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..ir.builder import Builder
 from ..ir.metadata import ATTACHMENT
 from ..ir.module import Module
-from ..ir.values import Argument, Function
+from ..ir.uses import references
+from ..ir.values import Argument, Function, Value
 
 
 def forward_to(module: Module, wrapper: Function, body: Function) -> None:
@@ -20,7 +21,7 @@ def split_off_bodies(module: Module, functions: list[Function]) -> list[Function
     """Move each body to a new internal function, which every call in the module then calls."""
     bodies = {}
     for function in functions:
-        body = Function(f"{function.name}.body", function.result, function.arguments, "internal")
+        body = Function(f"body.{function.name}", function.result, function.arguments, "internal")
         body.blocks, body.attributes = function.blocks, function.attributes
         body.convention = "spir_func" if function.is_kernel else function.convention
         attachments = [found[0] for found in ATTACHMENT.finditer(function.metadata)]
@@ -33,3 +34,17 @@ def split_off_bodies(module: Module, functions: list[Function]) -> list[Function
             if call.callee in bodies:
                 call.callee = bodies[call.callee]
     return list(bodies.values())
+
+
+def open_signatures(module: Module, functions: list[Function]) -> dict[Function, Function]:
+    """For each of `functions` that is called, one with its body whose parameters may be changed.
+
+    That is the function itself, unless it is exported or its address is taken.
+    """
+    code = [i for function in module.definitions for i in function.instructions()]
+    called = {instruction.callee for instruction in code}
+    taken: set[Value] = {operand for i in code if i.op != "debug" for operand in i.operands}
+    taken.update(named for variable in module.variables for named in references(variable))
+    wanted = [function for function in functions if function in called]
+    fixed = [function for function in wanted if not function.is_local or function in taken]
+    return {f: f for f in wanted} | dict(zip(fixed, split_off_bodies(module, fixed), strict=True))
