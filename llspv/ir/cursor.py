@@ -248,7 +248,7 @@ class Cursor:
     def _expression(self, type: Type, op: str) -> Instruction:
         if op.startswith("blockaddress("):
             return Instruction("blockaddress", type, [])
-        expression = Instruction(op, type, [], self.flags())
+        expression = Instruction("ptrtoint" if op == "ptrtoaddr" else op, type, [], self.flags())
         self.argument("inrange")
         self.expect("(")
         if op == "getelementptr":

@@ -18,8 +18,8 @@ _IRRELEVANT: Final = bytes(set(range(256)) - set(b'()[]{}<>";\n'))
 _SPLAT: Final = re.compile(r"<\s*(\d{5,})\s+x[^>]*>\s*splat")
 _BARE_SPIRV_TYPE: Final = re.compile(r'target\s*\(\s*"spirv\.Type"\s*\)')
 _OLD_MEMORY_CALL: Final = re.compile(
-    r'@"?llvm\.mem(?:cpy|move|set)\.[^(\n]*\((?:[^,\n]*,){3}\s*i32 [^\d\s,][^,\n]*%[^,\n]*,\s*i1'
-    r'|@"?llvm\.mem(?:cpy|move|set)\.[^(\n]*\((?:[^,\n]*,){3}\s*i32 %[^,\n]*,\s*i1 [^%]'
+    r'@"?llvm\.mem(?:cpy|move|set)\.[^(\n]*\((?:(?:[^,()\n]|\([^()\n]*\))*,){3}'
+    r"\s*i32 [^\d,]*%[^,\n]*,\s*i1 [^%]"
 )
 _ANNOTATIONS: Final = re.compile(r"^\s*!nvvm\.annotations\s*=\s*!\s*\{([^}]*)\}", re.M)
 _NODE: Final = re.compile(r"^\s*(!\d+)\s*=\s*(?:distinct\s*)?(.*)", re.M)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from typing import TypeVar
 
 from .layout import DataLayout
@@ -39,17 +40,24 @@ class Module:
 
     def add(self, value: G) -> G:
         """Add a function or a variable, under another name if its own is taken."""
-        stem, count = value.name, len(self._symbols)
-        while value.name in self._symbols:
-            value.name, count = f"{stem}.{count}", count + 1
-        self._symbols[value.name] = value
+        self._register(value, value.name)
         if isinstance(value, Function):
             self.functions.append(value)
         elif isinstance(value, GlobalVariable):
             self.variables.append(value)
         return value
 
-    def remove(self, unused: set[GlobalValue]) -> None:
+    def rename(self, value: GlobalValue, name: str) -> None:
+        self._symbols.pop(value.name, None)
+        self._register(value, name)
+
+    def _register(self, value: GlobalValue, name: str) -> None:
+        value.name, count = name, len(self._symbols)
+        while value.name in self._symbols:
+            value.name, count = f"{name}.{count}", count + 1
+        self._symbols[value.name] = value
+
+    def remove(self, unused: Set[GlobalValue]) -> None:
         self.functions = [function for function in self.functions if function not in unused]
         self.variables = [variable for variable in self.variables if variable not in unused]
         self._symbols = {name: kept for name, kept in self._symbols.items() if kept not in unused}

@@ -13,6 +13,7 @@ from ..ir.rewrite import prepend, replace_uses
 from ..ir.values import Argument, Attributes, Function, Value
 from ..options import Settings
 from .legality import is_plain_parameter
+from .parameters import wraps_by_value
 from .wrappers import split_off_bodies
 
 
@@ -24,27 +25,40 @@ def run(module: Module, settings: Settings) -> None:
         _adapt_parameters(module, kernel, settings)
 
 
+def _by_value(name: str, type: types.Type, align: str) -> Argument:
+    """Intel's driver takes only a struct that way."""
+    held = type if isinstance(type, types.StructType) else types.struct([type])
+    return Argument(types.PTR, name, Attributes({"byval": "", "align": align}, held))
+
+
 def _adapt_parameters(module: Module, kernel: Function, settings: Settings) -> None:
     layout = module.layout
     passed: dict[Argument, Argument] = {}
     for argument in kernel.arguments:
         type = argument.type
+        if wraps_by_value(argument):
+            pointee = argument.attributes.pointee or types.I8
+            align = argument.attributes.arguments.get("align", str(layout.align(pointee)))
+            passed[argument] = _by_value(argument.name, pointee, align)
+            continue
         if is_plain_parameter(type, settings):
             continue
         if isinstance(type, types.IntType) and layout.size(type) <= 8:
             passed[argument] = Argument(types.integer(8 * layout.size(type)), argument.name)
         else:
-            held = type if isinstance(type, types.StructType) else types.struct([type])
-            attributes = Attributes({"byval": "", "align": str(layout.align(type))}, held)
-            passed[argument] = Argument(types.PTR, argument.name, attributes)
+            passed[argument] = _by_value(argument.name, type, str(layout.align(type)))
     if not passed:
         return
     received: dict[Value, Value] = {}
 
     def receive(b: Builder) -> None:
         for old, new in passed.items():
-            by_value = new.type is types.PTR
-            received[old] = b.load(old.type, new) if by_value else b.resize(new, old.type.bits)
+            if wraps_by_value(old):
+                received[old] = b.cast("addrspacecast", new, old.type)
+            elif new.type is types.PTR:
+                received[old] = b.load(old.type, new)
+            else:
+                received[old] = b.resize(new, old.type.bits)
 
     prepend(module, kernel, receive)
     replace_uses(kernel, received)

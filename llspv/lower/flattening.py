@@ -65,6 +65,8 @@ def _bits(value: Value) -> int:
         return sum(_bits(lane) << n * value.type.bits for n, lane in enumerate(value.operands))
     if isinstance(value, ir.ConstantExpr):
         raise UnsupportedError(f"an initializer cannot hold an address as an {value.type}")
+    if value.type in types.HOST_ONLY:
+        raise UnsupportedError(f"the type {value.type} has no SPIR-V form")
     if isinstance(value, ir.ConstantFloat):
         return value.bits
     return value.value if isinstance(value, ir.ConstantInt) else 0

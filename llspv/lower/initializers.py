@@ -50,14 +50,14 @@ class _Patch(NamedTuple):
 def run(module: Module, settings: Settings) -> None:
     entries = [f for f in module.definitions if f.is_kernel or not f.is_local]
     reached = {function: set(reachable([function])) for function in entries}
-    stores = {v: v.initializer for v in module.variables if is_initialized_local(v)}
-    for variable in stores:
-        variable.initializer, variable.is_constant = Undef(variable.value_type), False
     late = late_addresses(module)
     holders = holders_of(module)
     for variable in cfg.postorder(late, lambda held: holders.get(held, ())):
         variable.linkage = "internal"
     _make_writable(module, late)
+    stores = {v: v.initializer for v in module.variables if is_initialized_local(v)}
+    for variable in stores:
+        variable.initializer, variable.is_constant = Undef(variable.value_type), False
     patches: list[_Patch] = []
     for variable, named in late.items():
         assert variable.initializer is not None

@@ -14,7 +14,8 @@ def is_initialized_local(variable: GlobalVariable) -> bool:
 
 
 def _named(variable: GlobalVariable) -> list[GlobalVariable]:
-    found = globals_in(variable.initializer) if variable.linkage != "appending" else []
+    is_static = variable.linkage != "appending" and not is_initialized_local(variable)
+    found = globals_in(variable.initializer) if is_static else []
     return [value for value in found if isinstance(value, GlobalVariable)]
 
 

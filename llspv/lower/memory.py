@@ -15,11 +15,12 @@ from ..ir.census import Census
 from ..ir.layout import alignment_at
 from ..ir.module import Module
 from ..ir.places import located
-from ..ir.rewrite import REMOVED, rewrite
+from ..ir.rewrite import REMOVED, prepend, rewrite
 from ..ir.types import IntType, StructType, Type
 from ..ir.values import (
     Attributes,
     ConstantNull,
+    Function,
     GlobalVariable,
     Instruction,
     Undef,
@@ -41,6 +42,7 @@ def run(module: Module, settings: Settings) -> None:
     lowering = _Lowering(module, settings)
     for function in module.functions:
         if function.blocks and conditions.memory(Census(module, function), settings):
+            lowering.load_long_phi_operands(function)
             rewrite(module, function, lowering.visit)
         for argument in function.arguments:
             argument.attributes = lowering.attributes(argument.attributes)
@@ -84,7 +86,7 @@ class _Lowering:
     def visit(self, b: Builder, instruction: Instruction) -> Value | None:
         op, operands = instruction.op, instruction.operands
         volatile = "volatile" in instruction.flags
-        if op == "store" and self.store_constant(b, operands[0], operands[1], instruction.align):
+        if op == "store" and self.store_constant(b, instruction):
             return REMOVED
         if op not in ("phi", "debug"):
             operands[:] = [self.shortened(b, operand) for operand in operands]
@@ -117,15 +119,26 @@ class _Lowering:
             return value
         return self.load(b, value.type, self.table(value), self.layout.align(value.type), False)
 
-    def store_constant(self, b: Builder, value: Value, pointer: Value, align: int) -> bool:
+    def load_long_phi_operands(self, function: Function) -> None:
+        def load(b: Builder) -> None:
+            for phi in [phi for block in function.blocks[1:] for phi in block.phis()]:
+                phi.operands = [self.shortened(b, operand) for operand in phi.operands]
+
+        if any(map(is_too_long, Census(self.module, function).constants)):
+            prepend(self.module, function, load)
+
+    def store_constant(self, b: Builder, store: Instruction) -> bool:
         """Fill or copy in place of storing a huge constant. Returns whether it did."""
+        (value, pointer), volatile = store.operands, "volatile" in store.flags
         if not types.is_aggregate(value.type):
             return False
         size = constant(self.layout.address_type, self.layout.size(value.type))
         if isinstance(value, ConstantNull) and self.layout.size(value.type) > _LARGEST_ZERO_STORE:
-            fill(b, pointer, constant(types.I8, 0), size, align, False)
+            fill(b, pointer, constant(types.I8, 0), size, store.align, volatile)
         elif any(map(is_too_long, nested_constants(value))):
-            b.builtin("CopyMemorySized", types.VOID, pointer, self.table(value), size)
+            b.builtin(
+                "CopyMemorySized", types.VOID, pointer, self.table(value), size, int(volatile)
+            )
         else:
             return False
         return True

@@ -125,15 +125,71 @@ def test_a_trap_in_a_callee_ends_the_work_item(linkage):
     assert mapped(I32, I32, code, [1, -1, 2], CHECK.format(linkage=linkage)) == [101, 0, 102]
 
 
-@pytest.mark.parametrize("barrier_first", [True, False])
-def test_a_work_item_leaves_only_if_no_barrier_follows(barrier_first):
-    barrier = "call spir_func void @_Z7barrierj(i32 1)"
-    check = "%bad = icmp eq i64 %id, 9\n br i1 %bad, label %fail, label %fine"
-    fail = "fail:\n call void @llvm.trap()\n unreachable\nfine:"
-    lines = [barrier, check, fail] if barrier_first else [check, fail, barrier]
-    rest = "declare void @llvm.trap()\ndeclare spir_func void @_Z7barrierj(i32)"
-    text = disassemble(translate(module("\n".join(lines), rest)))
-    assert text.count("OpReturn") == (2 if barrier_first else 1)
+BYSTANDERS = """
+__attribute__((noinline)) int checked(int x) { if (x < 0) __builtin_trap(); return x; }
+__attribute__((noinline)) void share(local int *all, int x) {
+    all[get_local_id(0)] = 100 / x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+kernel void k(global int *out, global int *in) {
+    local int all[4];
+    size_t i = get_local_id(0);
+    all[i] = 0;
+    int x = in[i];
+    for (int round = 0; round < 2; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        CHECK;
+        out[i + 4 * (x < 0)] += 1;
+        share(all, x);
+    }
+    out[i] += all[0] + all[1] + all[2] + all[3];
+}"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("check", ["if (x < 0) __builtin_trap()", "x = checked(x)"])
+@pytest.mark.parametrize("trapped", [0, 2])
+def test_a_trap_before_a_barrier_stops_only_its_own_work_item(check, level, trapped):
+    given = [-1 if item == trapped else 10 for item in range(4)]
+    ir = compile_opencl(BYSTANDERS.replace("CHECK", check), level)
+    expected = [0 if item == trapped else 32 for item in range(4)] + [0] * 4
+    assert results(ir, [0] * 8, given, items=4, local=4) == expected
+
+
+def test_a_kernel_and_its_callee_share_a_workgroup_variable():
+    rest = """@cell = internal addrspace(3) global i32 undef
+define i32 @peek() noinline {
+  %v = load i32, ptr addrspace(3) @cell
+  ret i32 %v
+}"""
+    code = "store i32 %x, ptr addrspace(3) @cell\n %y = call i32 @peek()"
+    assert mapped(I32, I32, code, [7], rest) == [7]
+
+
+@pytest.mark.parametrize("linkage", ["internal", ""])
+def test_a_function_named_like_a_library_one_is_still_the_modules_own(linkage):
+    rest = f"""define {linkage} i32 @abs(i32 %x) noinline {{
+  %y = add i32 %x, 1
+  ret i32 %y
+}}
+define {linkage} spir_func float @_Z4sqrtf(float %x) noinline {{
+  ret float 100.0
+}}"""
+    code = """%own = call i32 @abs(i32 %x)
+  %f = sitofp i32 %x to float
+  %g = fmul float %f, %f
+  %root = call float @llvm.sqrt.f32(float %g)
+  %hundred = call spir_func float @_Z4sqrtf(float %g)
+  %sum = fadd float %root, %hundred
+  %n = fptosi float %sum to i32
+  %y = add i32 %own, %n"""
+    assert mapped(I32, I32, code, [-5], rest) == [-4 + 5 + 100]
+
+
+@pytest.mark.parametrize("mark", ["ptr byval(i32)", "ptr addrspace(2) byref([1 x i32])"])
+def test_a_parameter_by_value_through_memory(mark):
+    body = f"%r = load i32, {mark.partition(' by')[0]} %p\n store i32 %r, {G} %out"
+    assert results(module(body, parameters=f", {mark} %p"), [0], [0], np.int32(6)) == [6]
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,16 @@ def test_storing_huge_constants():
     assert bytes(results(module(body), out)) == text.encode() + bytes(count) + b"\1"
 
 
+def test_a_huge_constant_as_a_phi_operand():
+    type = "[66000 x i8]"
+    body = f"""br label %next
+next:
+  %all = phi {type} [ c"{"ab" * 33_000}", %entry ]
+  %last = extractvalue {type} %all, 65999
+  store i8 %last, {G} %out"""
+    assert b"abab" in translate(module(body))
+
+
 def test_the_modules_own_layout_decides_offsets():
     code = f"""%at = getelementptr {{ i32, i64 }}, {G} %in, i32 1, i32 1
   %v = load i32, {G} %at

@@ -61,6 +61,21 @@ def test_bfloat_rounds_once():
     assert mapped(I64, I16, code, [2**40 + 2**32 + 1, -(2**40 + 2**32)]) == [0x5381, 0xD380]
 
 
+def test_a_fused_bfloat_product_rounds_once():
+    """1.5 * (1 + 3/128) is a tie, which the tiny addend must break either way."""
+    code = """%z = bitcast i16 %x to bfloat
+  %b = call bfloat @llvm.fma.bf16(bfloat 0xR3FC0, bfloat 0xR3F83, bfloat %z)
+  %y = bitcast bfloat %b to i16"""
+    assert mapped(I16, I16, code, [0x0D80, 0x8D80, 0]) == [0x3FC5, 0x3FC4, 0x3FC4]
+
+
+def test_canonicalize_quiets_a_nan():
+    code = """%f = bitcast i32 %x to float
+  %c = call float @llvm.canonicalize.f32(float %f)
+  %y = bitcast float %c to i32"""
+    assert mapped(I32, I32, code, [0x7F800001, 0x3F800000]) == [0x7FC00001, 0x3F800000]
+
+
 def test_saturating_conversion_to_a_very_wide_integer():
     code = """%w = call i256 @llvm.fptosi.sat.i256.f64(double %x)
   %top = ashr i256 %w, 192
@@ -109,6 +124,10 @@ MASK = "<4 x i1> <i1 0, i1 1, i1 0, i1 1>"
         (f"@llvm.vector.splice.right({V} zeroinitializer, {V} %v, i32 1)", [0, 1, 2, 3]),
         (f"@llvm.vector.insert({V} %v, <2 x i32> <i32 8, i32 9>, i64 2)", [1, 2, 8, 9]),
         ("@llvm.vector.interleave2(<2 x i32> <i32 1, i32 2>, <2 x i32> <i32 8, i32 9>)", [1, 8, 2, 9]),
+        (f"@llvm.matrix.transpose({V} %v, i32 2, i32 2)", [1, 3, 2, 4]),
+        (f"@llvm.matrix.multiply({V} %v, {V} %v, i32 2, i32 2, i32 2)", [7, 10, 15, 22]),
+        ("@llvm.matrix.column.major.load(ptr %slot, i64 2, i1 false, i32 2, i32 2)", [1, 2, 3, 4]),
+        (f"@llvm.vector.partial.reduce.add({V} %v, <8 x i32> splat (i32 5))", [11, 12, 13, 14]),
         ("@llvm.stepvector()", [0, 1, 2, 3]),
         (f"@llvm.experimental.vector.compress({V} %v, {MASK}, {V} zeroinitializer)", [2, 4, 0, 0]),
         (f"@llvm.masked.expandload.v4i32(ptr %slot, {MASK}, {V} zeroinitializer)", [0, 1, 0, 2]),

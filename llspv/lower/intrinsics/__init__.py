@@ -47,7 +47,7 @@ def _base_name(symbol: str) -> str:
     name = symbol.removeprefix("llvm.") if symbol.startswith("llvm.") else ""
     while name and name not in _RULES:
         name, _, suffix = name.rpartition(".")
-        if suffix.isalpha() and suffix != "isVoid":
+        if suffix.isalpha() and suffix != "isVoid" and ".s_" not in name:  # a struct's name is free
             return ""
     return name
 
@@ -88,6 +88,8 @@ def _lane_by_lane(b: Builder, settings: Settings, name: str, call: Instruction) 
 
 def _in_float(b: Builder, settings: Settings, name: str, call: Instruction) -> Value:
     operands = [b.cast("fpext", v, FLOAT) if v.type is BFLOAT else v for v in call.operands]
+    if name == "fma":
+        return b.cast("fptrunc", floats.fused_rounded_to_odd(b, *operands), BFLOAT)
     wide = [FLOAT if type is BFLOAT else type for type in _results(call)]
     results = zip(_variant(b, settings, name, call, wide, *operands), _results(call), strict=True)
     narrowed = [b.cast("fptrunc", value, type) for value, type in results]

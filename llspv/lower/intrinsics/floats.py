@@ -77,6 +77,26 @@ def _extreme(b: Builder, call: Call) -> Value:
     return b.select(b.fcmp("oeq", x, y), b.bitcast(tie, x.type), result)
 
 
+def _canonical(b: Builder, value: Value) -> Value:
+    """Quiets a NaN. Drivers would fold the usual product with 1."""
+    scalar = value.type.scalar
+    assert isinstance(scalar, FloatType)
+    quiet = b.bitcast(b.or_(b.bits_of(value), 1 << scalar.fraction_bits - 1), value.type)
+    return b.select(b.fcmp("uno", value, value), quiet, value)
+
+
+def fused_rounded_to_odd(b: Builder, x: Value, y: Value, z: Value) -> Value:
+    """`fma` of floats whose product is exact, rounded so that rounding again does no harm."""
+    product, total = b.binary("fmul", x, y), b.math("fma", x, y, z)
+    part = b.binary("fsub", total, product)  # Knuth's two-sum gives what the rounding lost
+    rest = b.binary("fsub", product, b.binary("fsub", total, part))
+    lost = b.binary("fadd", rest, b.binary("fsub", z, part))
+    bits = b.bits_of(total)
+    overshot = b.resize(b.icmp("slt", b.xor(bits, b.bits_of(lost)), 0), 32)
+    odd = b.bitcast(b.or_(b.sub(bits, overshot), 1), total.type)
+    return b.select(b.fcmp("one", lost, 0), odd, total)
+
+
 def _multiply_add(b: Builder, call: Call) -> Value:
     if call.settings.fmuladd_is_mad:
         return b.retarget(call.instruction, "ocl_mad", *call.arguments)
@@ -159,7 +179,7 @@ RULES: Final[dict[str, Rule]] = {
     **{name: instruction(name, 2) for name in ("pow", "atan2")},
     "fma": instruction("fma", 3),
     "fmuladd": _multiply_add,
-    "canonicalize": formula(lambda b, value: b.binary("fmul", value, 1), 1),
+    "canonicalize": formula(_canonical, 1),
     **{f"{end}{kind}": _extreme for end in ("min", "max") for kind in ("num", "imum", "imumnum")},
     **dict.fromkeys(["powi", "ldexp"], _with_exponent),
     **dict.fromkeys(["frexp", "modf"], _split),

@@ -98,10 +98,15 @@ def _mask_pointer(b: Builder, pointer: Value, mask: Value) -> Value:
     return b.offset(pointer, b.sub(b.and_(address, mask), address), I8)
 
 
+def _load_relative(b: Builder, table: Value, offset: Value) -> Value:
+    return b.offset(table, b.load(types.I32, b.offset(table, offset)))
+
+
 RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(["memcpy", "memcpy.inline"], _copy),
     **dict.fromkeys(["memset", "memset.inline"], _set),
     "memmove": _move,
     "experimental.memset.pattern": _set_pattern,
+    "load.relative": formula(_load_relative, 2),
     "ptrmask": formula(_mask_pointer, 2),
 }

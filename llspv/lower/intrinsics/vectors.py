@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial, reduce
+from itertools import product
 from typing import Final
 
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.layout import alignment_at
 from ...ir.rewrite import REMOVED
-from ...ir.values import ConstantInt, Value, constant
+from ...ir.values import ConstantInt, Value, constant, integer_of
 from .rules import Call, Rule
 
 _BY_INSTRUCTION: Final = ("add", "mul", "and", "or", "xor", "fadd", "fmul")
@@ -27,6 +28,50 @@ def _reduce(b: Builder, call: Call) -> Value:
     if name in _BY_INTRINSIC:
         return reduce(partial(call.expand, b, _BY_INTRINSIC[name]), b.members(vector))
     return reduce(partial(b.binary, name), [*start, *b.members(vector)])
+
+
+def _reduce_partly(b: Builder, call: Call) -> Value:
+    start, vector = call.arguments
+    op, lanes, count = call.name.rpartition(".")[2], b.members(vector), call.type.lanes
+    sums = [
+        reduce(partial(b.binary, op), lanes[n::count], b.extract(start, n)) for n in range(count)
+    ]
+    return b.assemble(call.type, sums)
+
+
+def _multiply_matrices(b: Builder, call: Call) -> Value:
+    """The lanes hold a matrix column by column."""
+    left, right = map(b.members, call.arguments[:2])
+    rows, inner, columns = (integer_of(size) or 0 for size in call.arguments[2:])
+    prefix = "f" * isinstance(call.type.scalar, types.FloatType)
+    lanes = []
+    for column, row in product(range(columns), range(rows)):
+        pairs = zip(left[row::rows], right[column * inner :], strict=False)
+        terms = [b.binary(f"{prefix}mul", *pair) for pair in pairs]
+        lanes.append(reduce(partial(b.binary, f"{prefix}add"), terms))
+    return b.assemble(call.type, lanes)
+
+
+def _matrix_places(
+    b: Builder, type: types.Type, pointer: Value, stride: Value, rows: Value
+) -> list[Value]:
+    places = (divmod(lane, integer_of(rows) or 1) for lane in range(type.lanes))
+    return [b.offset(pointer, b.add(b.mul(stride, at), row), type.scalar) for at, row in places]
+
+
+def _load_matrix(b: Builder, call: Call) -> Value:
+    pointer, stride, volatile, rows, _ = call.arguments
+    places = _matrix_places(b, call.type, pointer, stride, rows)
+    return b.assemble(
+        call.type, [b.load(call.type.scalar, at, 1, bool(integer_of(volatile))) for at in places]
+    )
+
+
+def _store_matrix(b: Builder, call: Call) -> Value:
+    matrix, pointer, stride, volatile, rows, _ = call.arguments
+    for lane, place in enumerate(_matrix_places(b, matrix.type, pointer, stride, rows)):
+        b.store(b.extract(matrix, lane), place, 1, bool(integer_of(volatile)))
+    return REMOVED
 
 
 def _places(
@@ -161,6 +206,13 @@ RULES: Final[dict[str, Rule]] = {
     ),
     **{f"vector.deinterleave{n}": _deinterleave for n in range(2, 9)},
     **{f"vector.splice{side}": _splice for side in ("", ".left", ".right")},
+    **{f"vector.partial.reduce.{name}": _reduce_partly for name in ("add", "fadd")},
+    "matrix.transpose": _rearranging(
+        lambda call, lanes, rows, columns: [x for row in range(rows) for x in lanes[row::rows]]
+    ),
+    "matrix.multiply": _multiply_matrices,
+    "matrix.column.major.load": _load_matrix,
+    "matrix.column.major.store": _store_matrix,
     "get.active.lane.mask": _active_lanes,
     "experimental.vector.compress": _compress,
     "experimental.cttz.elts": _trailing_zero_lanes,
