@@ -52,21 +52,29 @@ def prune_phis(blocks: list[Block]) -> None:
 
 
 def predecessors(blocks: list[Block]) -> dict[Block, list[Block]]:
-    found: dict[Block, list[Block]] = {block: [] for block in blocks}
-    for block in blocks:
-        for successor in dict.fromkeys(block.successors):
-            found[successor].append(block)
+    return _reversed_edges(blocks, lambda block: block.successors)
+
+
+def _reversed_edges(nodes: list[N], successors: Callable[[N], Iterable[N]]) -> dict[N, list[N]]:
+    found: dict[N, list[N]] = {node: [] for node in nodes}
+    for node in nodes:
+        for successor in dict.fromkeys(successors(node)):
+            found[successor].append(node)
     return found
 
 
 def immediate_dominators(blocks: list[Block]) -> dict[Block, Block]:
+    return dominator_tree(blocks, lambda block: block.successors)
+
+
+def dominator_tree(blocks: list[N], successors: Callable[[N], Iterable[N]]) -> dict[N, N]:
     """Each block's closest dominator; the entry is its own. `blocks` is in reverse postorder.
 
     This is the iteration of Cooper, Harvey and Kennedy: a block's dominator is where the paths
     from its predecessors up the tree meet, repeated until nothing changes.
     """
     rank = {block: index for index, block in enumerate(blocks)}
-    sources = predecessors(blocks)
+    sources = _reversed_edges(blocks, successors)
     parent = {blocks[0]: blocks[0]}
     changed = True
     while changed:

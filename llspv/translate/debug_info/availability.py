@@ -36,28 +36,14 @@ def _successors(block: SPIRVBasicBlock) -> list[SPIRVBasicBlock]:
 
 
 def _dominator_spans(entry: SPIRVBasicBlock) -> dict[SPIRVBasicBlock, range]:
-    """Numbers the dominator tree in postorder, and gives each block its subtree's numbers.
-
-    The tree comes from Cooper, Harvey and Kennedy's iteration over the reverse postorder.
-    """
+    """Numbers the dominator tree in postorder, and gives each block its subtree's numbers."""
     blocks = cfg.postorder([entry], _successors)[::-1]
-    rank = {block: index for index, block in enumerate(blocks)}
-    edges = [(rank[block], rank[to]) for block in blocks for to in _successors(block)]
-    parents = {0: 0}
-    changed = True
-    while changed:
-        changed = False
-        for source, target in edges:
-            other = old = parents.get(target, source)
-            while source != other:
-                source, other = min(source, other), parents[max(source, other)]
-            changed |= source != old
-            parents[target] = source
-    children: list[list[int]] = [[] for _ in blocks]
-    for index in range(1, len(blocks)):
-        children[parents[index]].append(index)
+    parents = cfg.dominator_tree(blocks, _successors)
+    children: dict[SPIRVBasicBlock, list[SPIRVBasicBlock]] = {block: [] for block in blocks}
+    for block in blocks[1:]:
+        children[parents[block]].append(block)
     spans: dict[SPIRVBasicBlock, range] = {}
-    for number, index in enumerate(cfg.postorder([0], children.__getitem__)):
-        first = spans[blocks[children[index][0]]].start if children[index] else number
-        spans[blocks[index]] = range(first, number + 1)
+    for number, block in enumerate(cfg.postorder([entry], children.__getitem__)):
+        first = spans[children[block][0]].start if children[block] else number
+        spans[block] = range(first, number + 1)
     return spans
