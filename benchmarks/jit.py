@@ -61,6 +61,8 @@ def main():
     for group, times in cases.items():
         report(f"llspv translates a {group} case", times)
     share = median(cases["host"] + cases["nvvm"]) / median(taken for taken, _ in live)
+    same = median(ours / theirs for theirs, ours in live)
+    print(f"The median live kernel takes {same:.1%} of Numba's time for that kernel.")
     print(f"The median case takes {share:.1%} of Numba's median.")
 
 

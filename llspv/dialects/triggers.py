@@ -11,6 +11,7 @@ from ..ir.values import Argument, Function, GlobalVariable
 from ..options import Settings
 
 NUMBA_ENVIRONMENT: Final = "_ZN08NumbaEnv"
+_PLAIN: Final = types.PTR, types.pointer(spaces.GENERIC)
 
 
 def is_spir(module: Module) -> bool:
@@ -36,7 +37,7 @@ def is_flat(module: Module, settings: Settings) -> bool:
 
 def _takes_plain_pointer(function: Function) -> bool:
     return function.is_kernel and any(
-        a.type is types.PTR and "byval" not in a.attributes.arguments for a in function.arguments
+        a.type in _PLAIN and "byval" not in a.attributes.arguments for a in function.arguments
     )
 
 

@@ -108,11 +108,13 @@ def slices(x, out):
     out[i] = x[i :: i + 1].sum() + x[::-1][i] + x[-i - 2 : -1].mean()
 
 
-@kernel(reals(N, 5), np.zeros((N, 9)))
+@kernel(reals(N, 5), np.zeros((N, 9)), raises=True)
 def slice_assignment(x, out):
     i = get_global_id(0)
     out[i, 1::2] = x[i, 0]
-    out[i, :2] = x[i, 1], x[i, 2]
+    out[i, :5] = x[i]
+    out[i, 2:7] = out[i, :5]  # these overlap
+    out[i, : 2 + i // 7] = x[i, 1], x[i, 2]  # the last work-item's shapes differ
 
 
 @kernel(reals(N, 6), np.asfortranarray(reals(6, 4)), np.zeros((N, 4)))

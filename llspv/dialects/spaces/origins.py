@@ -42,6 +42,7 @@ from .conventions import Convention
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
 _COMPOSED: Final = ConstantExpr, ConstantAggregate
+_CONSTANT_MEMORY: Final = 64 * 1024  # the bytes that every OpenCL device has
 COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
 MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
@@ -153,7 +154,8 @@ class Analysis:
         if space in self.convention.fixed:
             return Region(self.convention.fixed[space], variable)
         is_table = variable.is_constant and variable.initializer and variable.is_local
-        return Region(CONSTANT if is_table else GLOBAL, variable, movable=True)
+        fits = self.module.layout.size(variable.value_type) <= _CONSTANT_MEMORY
+        return Region(CONSTANT if is_table and fits else GLOBAL, variable, movable=True)
 
     def _has_pointers(self, values: Iterable[Value]) -> bool:
         return any(self.shapes.has_pointers(value.type) for value in values)
@@ -190,6 +192,7 @@ class Analysis:
             self._changed = False
             for instance in self._order:  # which grows meanwhile
                 self._visit(instance)
+            self._order.reverse()  # arguments flow down the calls, and results up
 
     def _visit(self, instance: Instance) -> None:
         for expression in self._expressions[instance.function]:
