@@ -20,7 +20,7 @@ from ..ir.module import Module
 from ..ir.private_addresses import accesses, move_addresses
 from ..ir.rewrite import rewrite
 from ..ir.uses import builtin_name
-from ..ir.values import Function, Instruction, Value, constant, integer_of
+from ..ir.values import Block, Function, Instruction, Value, constant, integer_of
 from ..options import Settings
 from .legality import MACHINE_WIDTHS
 
@@ -109,11 +109,27 @@ class _Flow:
 
     def outlives_round(self, slot: Instruction) -> bool:
         addresses = self.derived(slot)
-        callees = {i.callee.name for i in self.function.instructions() if i.callee}
-        if any(name.startswith("llvm.stackrestore") for name in callees):
-            return False  # as an inliner leaves it: each round frees its memory
+        if self.is_freed_each_round(slot):
+            return False
         phis = [v for v in addresses if isinstance(v, Instruction) and v.op == "phi"]
         return any(self.rank[phi] <= self.rank[slot] for phi in phis) or self.stores(slot, set())
+
+    def is_freed_each_round(self, slot: Instruction) -> bool:
+        """Whether every way from the alloca back to it frees its memory."""
+        place = {instruction: n for n, instruction in enumerate(self.function.instructions())}
+
+        def frees(call: Instruction) -> bool:
+            operand = call.operands[-1] if call.operands else None
+            if _calls(call, "llvm.stackrestore") and isinstance(operand, Instruction):
+                return _calls(operand, "llvm.stacksave") and place[operand] < place[slot]
+            return _calls(call, "llvm.lifetime.end") and operand is slot
+
+        home = self.function.blocks[self.rank[slot]]
+
+        def onward(block: Block) -> tuple[Block, ...]:
+            return () if any(map(frees, block.instructions)) else block.successors
+
+        return home not in cfg.postorder(onward(home), onward)
 
     def stores(self, address: Value, active: set[Value]) -> bool:
         """Whether the address may be written to memory, here or in a callee."""
@@ -126,6 +142,10 @@ class _Flow:
                     if _stored_by(user, index, active):
                         return True
         return False
+
+
+def _calls(instruction: Instruction, prefix: str) -> bool:
+    return instruction.callee is not None and instruction.callee.name.startswith(prefix)
 
 
 def _passes_on(user: Instruction) -> bool:

@@ -70,6 +70,8 @@ def run(module: Module, settings: Settings) -> None:
         if instruction.op == "fence":
             semantics = model.ORDERINGS[instruction.atomic.ordering] | model.SHARED_MEMORY
             return b.builtin("MemoryBarrier", VOID, _scope(instruction.atomic), semantics)
+        if _is_unshared(instruction):
+            return _plain(b, instruction, settings)
         cell = _Cell(b, instruction, instruction.atomic)
         narrow |= cell.shift is not None
         return _HANDLERS[instruction.op](cell, instruction, settings)
@@ -203,11 +205,42 @@ def _modify(cell: _Cell, instruction: Instruction, settings: Settings) -> Value:
         operand = b.emit("fneg", cell.type, operand) if name == "fsub" else operand
         name, semantics = f"Atomic{_FLOAT_INSTRUCTIONS[name]}", cell.semantics(cell.ordering)
         return b.builtin(name, cell.type, instruction.operands[0], cell.scope, semantics, operand)
+    return cell.update(lambda old: _modified(b, name, old, operand, settings))
+
+
+def _modified(b: Builder, name: str, old: Value, operand: Value, settings: Settings) -> Value:
     if name in _INTRINSICS:
-        return cell.update(lambda old: expand(b, settings, _INTRINSICS[name], old, operand))
-    if name in _FORMULAS:
-        return cell.update(lambda old: _FORMULAS[name](b, old, operand))
-    return cell.update(lambda old: b.binary(name, old, operand))
+        return expand(b, settings, _INTRINSICS[name], old, operand)
+    return _FORMULAS[name](b, old, operand) if name in _FORMULAS else b.binary(name, old, operand)
+
+
+def _is_unshared(instruction: Instruction) -> bool:
+    """Whether it is on constant memory or a stack slot, for which drivers lack atomics.
+
+    A load or a store on a stack slot stays atomic, as it does with llvm-spirv.
+    """
+    pointer = instruction.operands[instruction.op == "store"]
+    if types.space_of(pointer.type) == spaces.CONSTANT:
+        return instruction.op == "load"
+    if instruction.op in ("load", "store"):
+        return False
+    while isinstance(pointer, Instruction) and pointer.op == "getelementptr":
+        pointer = pointer.operands[0]
+    return isinstance(pointer, Instruction) and pointer.op == "alloca"
+
+
+def _plain(b: Builder, instruction: Instruction, settings: Settings) -> Value:
+    if instruction.op == "load":
+        return b.load(instruction.type, instruction.operands[0], instruction.align)
+    pointer, operand, *new = instruction.operands
+    manner = instruction.align, "volatile" in instruction.flags
+    old = b.load(operand.type, pointer, *manner)
+    if not new:
+        b.store(_modified(b, instruction.predicate, old, operand, settings), pointer, *manner)
+        return old
+    is_equal = b.icmp("eq", old, operand)
+    b.store(b.select(is_equal, new[0], old), pointer, *manner)
+    return b.pack(old, is_equal)
 
 
 def _compare_exchange(cell: _Cell, instruction: Instruction, settings: Settings) -> Value:

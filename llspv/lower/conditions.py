@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..ir import types
+from ..ir import spaces, types
 from ..ir.body_reader import OPAQUE
 from ..ir.census import Census
 from ..ir.types import IntType, Type, VectorType
@@ -12,6 +12,7 @@ from ..ir.values import GlobalVariable, Instruction, nested_constants
 from ..options import Settings
 from . import legality
 from .late_addresses import is_initialized_local, late_addresses
+from .parameters import wraps_by_value
 
 TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
 UNSUPPORTED_EXTENSIONS: Final = {
@@ -52,8 +53,24 @@ def refusals(census: Census, settings: Settings) -> bool:
 def entry_points(census: Census, settings: Settings) -> bool:
     if any(call.callee and call.callee.is_kernel for call in census.having("call")):
         return True
-    parameters = {a.type for f in census.functions if f.is_kernel for a in f.arguments}
-    return not all(legality.is_plain_parameter(type, settings) for type in parameters)
+    arguments = [a for f in census.functions if f.is_kernel for a in f.arguments]
+    if any(map(wraps_by_value, arguments)):
+        return True
+    return not all(legality.is_plain_parameter(t, settings) for t in {a.type for a in arguments})
+
+
+def reserved_names(census: Census, settings: Settings) -> bool:
+    helpers = [f for f in census.functions if f.blocks and not f.is_kernel]
+    if not helpers:
+        return False
+    from .reserved_names import is_reserved
+
+    return any(map(is_reserved, helpers))
+
+
+def workgroup_variables(census: Census, settings: Settings) -> bool:
+    has_locals = any(types.space_of(v.type) == spaces.LOCAL for v in census.variables)
+    return has_locals and any(f.blocks and not f.is_kernel for f in census.functions)
 
 
 def aliases(census: Census, settings: Settings) -> bool:

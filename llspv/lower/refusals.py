@@ -13,6 +13,7 @@ from ..ir.module import Module
 from ..ir.places import located
 from ..ir.rewrite import REMOVED, rewrite_all
 from ..ir.types import Type, VectorType
+from ..ir.uses import globals_in, reachable
 from ..ir.values import Function, GlobalValue, Instruction, Value
 from ..options import Settings
 from . import legality
@@ -33,6 +34,7 @@ def run(module: Module, settings: Settings) -> None:
         raise UnsupportedError("the data layout is big-endian, and SPIR-V devices are not")
     if module.assembly.strip():
         raise UnsupportedError("module-level inline assembly cannot run on a SPIR-V device")
+    _drop_unreachable(module)
     _check_extensions(module, settings)
     for variable in module.variables:
         if variable.name in _CALLED_LISTS and settings.permits("FunctionPointersINTEL"):
@@ -51,6 +53,14 @@ def run(module: Module, settings: Settings) -> None:
         except UnsupportedError as error:
             raise located(error, module, function) from None
     module.remove({f for f in module.declarations if is_beyond_reach(f.result)})
+
+
+def _drop_unreachable(module: Module) -> None:
+    """What can never run is no reason to refuse a module."""
+    roots: list[GlobalValue] = [f for f in module.functions if f.is_kernel or not f.is_local]
+    roots += module.variables
+    roots += [target for alias in module.aliases for target in globals_in(alias.target)]
+    module.remove(set(module.functions).difference(reachable(roots)))
 
 
 def _check_extensions(module: Module, settings: Settings) -> None:

@@ -8,10 +8,11 @@ from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
 from ..ir import values as ir
 from ..ir.names import spell
+from ..ir.offsets import constant_offset
 from ..ir.uses import globals_in
 from ..libspirv import SPIRVType, SPIRVValue, op
 from .declarations import declare_function, set_linkage
-from .opcodes import BINARY, CASTS, indexed_type, space_casts
+from .opcodes import BINARY, CASTS, MAX_ALIGNMENT, space_casts
 
 if TYPE_CHECKING:
     from .context import ModuleContext
@@ -60,13 +61,13 @@ def address_of(context: ModuleContext, value: ir.Value) -> SPIRVValue:
 
 def _expression(context: ModuleContext, expression: ir.Instruction) -> SPIRVValue:
     spirv, map = context.spirv, context.types
-    first, *rest = expression.operands
-    if expression.op == "getelementptr":
-        base = constant_as(context, first, map.pointer(first.type, map[expression.element]))
-        type = map.pointer(first.type, map[indexed_type(expression)])
-        indices = [context.constant(index) for index in rest]
-        opcode = op.InBoundsPtrAccessChain if "inbounds" in expression.flags else op.PtrAccessChain
-        return spirv.add_spec_constant_op(type, opcode, base, *indices) if rest else base
+    first = expression.operands[0]
+    if expression.op == "getelementptr" and not expression.type.lanes:
+        return _address(context, expression)
+    if odd := [type for type in (expression.type, first.type) if not _is_word(type)]:
+        raise UnsupportedError(
+            f"a constant `{expression.op}` on {odd[0]} has no SPIR-V form; compute it in the kernel"
+        )
     operands = [constant_as(context, value, map[value.type]) for value in expression.operands]
     if expression.op == "addrspacecast":
         if isinstance(first, ir.ConstantNull):
@@ -79,6 +80,24 @@ def _expression(context: ModuleContext, expression: ir.Instruction) -> SPIRVValu
     if found is None:
         raise UnsupportedError(f"the constant expression `{expression.op}` has no SPIR-V form")
     return spirv.add_spec_constant_op(map[expression.type], found, *operands)
+
+
+def _is_word(type: types.Type) -> bool:
+    return isinstance(type, types.PointerType) or type.text in ("i8", "i16", "i32", "i64")
+
+
+def _address(context: ModuleContext, address: ir.Instruction) -> SPIRVValue:
+    """In bytes, since a driver may lay the element type out in another way than the module does."""
+    pointer, *indices = address.operands
+    layout, type = context.ir.layout, context.types[pointer.type]
+    offset = constant_offset(layout, address)
+    if offset is not None:
+        indices = [ir.ConstantInt(layout.address_type, offset)]
+    elif address.element is not types.I8:
+        raise UnsupportedError("a constant `getelementptr` with a computed index must be on i8")
+    opcode = op.InBoundsPtrAccessChain if "inbounds" in address.flags else op.PtrAccessChain
+    base = constant_as(context, pointer, type)
+    return context.spirv.add_spec_constant_op(type, opcode, base, context.constant(indices[0]))
 
 
 def _variable_after_its_needs(context: ModuleContext, root: ir.GlobalVariable) -> SPIRVValue:
@@ -102,6 +121,12 @@ def _variable(context: ModuleContext, variable: ir.GlobalVariable) -> SPIRVValue
             f"{name} is in address space {types.space_of(variable.type)}; "
             "a global variable must be in 1 (global), 2 (constant) or 3 (local)"
         )
+    for held in globals_in(variable.initializer):
+        if isinstance(held, ir.GlobalVariable) and types.space_of(held.type) == spaces.LOCAL:
+            raise UnsupportedError(
+                f"{name} starts as the address of {spell('@', held.name)}, "
+                "which is another in each work-group; store it in the kernel"
+            )
     pointee, initializer = context.types[variable.value_type], None
     if variable.initializer and not isinstance(variable.initializer, ir.Undef):
         initializer = constant_as(context, variable.initializer, pointee)
@@ -109,9 +134,8 @@ def _variable(context: ModuleContext, variable: ir.GlobalVariable) -> SPIRVValue
         initializer = context.spirv.add_null_constant(pointee)
     result = context.spirv.add_variable(context.types.pointer(variable.type, pointee), initializer)
     context.name(result, variable.name)
-    context.hint(
-        result, "Alignment", variable.align or context.ir.layout.align(variable.value_type)
-    )
+    align = variable.align or context.ir.layout.align(variable.value_type)
+    context.hint(result, "Alignment", min(align, MAX_ALIGNMENT))
     if variable.is_constant:
         result.decorate("Constant")
     set_linkage(context, result, variable, defined=variable.initializer is not None)

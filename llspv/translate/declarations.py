@@ -25,6 +25,7 @@ _PARAMETER_ATTRIBUTES: Final = {
     "readonly": "NoWrite", "readnone": "NoReadWrite", "captures": "NoCapture",
 }  # fmt: skip
 _PARAMETER_DECORATIONS: Final = {"align": "Alignment", "dereferenceable": "MaxByteOffset"}
+_MAX_PARAMETERS: Final = 255
 _DECORATING: Final = frozenset([*_PARAMETER_ATTRIBUTES, *_PARAMETER_DECORATIONS])
 
 
@@ -35,6 +36,11 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
         raise UnsupportedError(
             f"the intrinsic {spell('@', name)} has no SPIR-V form; "
             "if the driver knows it, import it with --spirv-allow-unknown-intrinsics"
+        )
+    if len(function.arguments) > _MAX_PARAMETERS:
+        raise UnsupportedError(
+            f"{spell('@', name)} has more than SPIR-V's {_MAX_PARAMETERS} parameters; "
+            "pass some in a struct"
         )
     pointees = [] if function in context.invoked else parameter_pointees(context.ir, function)
     parameters = [

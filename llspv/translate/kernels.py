@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from ..errors import UnsupportedError
 from ..ir import cfg
 from ..ir import values as ir
+from ..ir.names import spell
 from ..ir.places import located
 from ..ir.uses import globals_in
 from ..libspirv import SPIRVEntry
@@ -28,6 +30,8 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
     uses.update((function, []) for function in context.ir.declarations)
     roots: list[ir.GlobalValue] = [*kernels]
     reached = {root: cfg.postorder([root], uses.__getitem__) for root in roots}
+    if any(used in bodies for function in bodies for used in uses[function]):
+        _refuse_recursion(context, [value for values in reached.values() for value in values], uses)
     arithmetic = {function: _float_arithmetic(function) for function in bodies}
     for kernel in kernels:
         try:
@@ -50,6 +54,29 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
                 interface[context.constant(value)] = None
         model = context.settings.target.execution_model
         context.spirv.add_entry_point(model, context.function(kernel), kernel.name, [*interface])
+
+
+def _refuse_recursion(
+    context: ModuleContext,
+    reached: list[ir.GlobalValue],
+    uses: dict[ir.GlobalValue, list[ir.GlobalValue]],
+) -> None:
+    """A driver has a call stack only if it has function pointers."""
+
+    def callees(function: ir.GlobalValue) -> list[ir.GlobalValue]:
+        code = function.instructions() if isinstance(function, ir.Function) else []
+        return [call.callee for call in code if call.callee in uses and call.callee.blocks]
+
+    if context.settings.permits("FunctionPointersINTEL") or not cfg.cycles(
+        reached, uses.__getitem__
+    ):
+        return
+    if cycles := cfg.cycles(reached, callees):
+        members = min(sorted(spell("@", each.name) for each in cycle) for cycle in cycles)
+        raise UnsupportedError(
+            f"a kernel reaches the recursion of {', '.join(members)}, which OpenCL forbids; "
+            "rewrite it as a loop"
+        )
 
 
 def _float_arithmetic(function: ir.Function) -> set[str]:

@@ -10,12 +10,11 @@ from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
 from ..libspirv.requirements import capability
 from .context import FunctionContext, pointee_of
-from .opcodes import indexed_type
+from .opcodes import MAX_ALIGNMENT, indexed_type
 
 _VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
 _ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
 _NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
-_MAX_ALIGNMENT: Final = 1 << 31
 
 
 def _alloca(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
@@ -31,7 +30,7 @@ def _alloca(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     type = context.types.pointer(types.PTR, held)
     variable = SPIRVVariable(spirv, op.Variable, spirv.new_id(), type.operands[:1], type)
     context.variables.append(variable)
-    context.module.hint(variable, "Alignment", min(instruction.align, _MAX_ALIGNMENT))
+    context.module.hint(variable, "Alignment", min(instruction.align, MAX_ALIGNMENT))
     return variable
 
 
@@ -39,7 +38,7 @@ def _variable_length_array(context: FunctionContext, slot: Instruction) -> SPIRV
     context.spirv.require(capability("VariableLengthArrayINTEL"), "an alloca of a computed size")
     type = context.types.pointer(types.PTR, context.types[slot.element])
     array = context.emit(op.VariableLengthArrayINTEL, type, context.value(slot.operands[0]))
-    context.module.hint(array, "Alignment", min(slot.align, _MAX_ALIGNMENT))
+    context.module.hint(array, "Alignment", min(slot.align, MAX_ALIGNMENT))
     return array
 
 
@@ -47,7 +46,7 @@ def _access(instruction: Instruction) -> tuple[int, int]:
     mask = _ALIGNED | _VOLATILE if instruction.flags else _ALIGNED
     if "!nontemporal " in instruction.metadata:
         mask |= _NONTEMPORAL
-    return mask, min(instruction.align, _MAX_ALIGNMENT)
+    return mask, min(instruction.align, MAX_ALIGNMENT)
 
 
 def _stored_type(context: FunctionContext, pointer: Value, type: Type) -> SPIRVType:

@@ -40,6 +40,8 @@ FLOAT_COMPARES: Final = {
     "ord": op.Ordered, "uno": op.Unordered,
 }  # fmt: skip
 
+MAX_ALIGNMENT: Final = 1 << 31
+
 _WITHIN_GENERIC: Final = (spaces.PRIVATE, spaces.GLOBAL, spaces.LOCAL)
 
 

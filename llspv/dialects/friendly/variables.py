@@ -14,14 +14,13 @@ from ...ir import types
 from ...ir.builder import Builder
 from ...ir.layout import DataLayout
 from ...ir.module import Module
+from ...ir.offsets import constant_offset
 from ...ir.places import located
 from ...ir.private_addresses import DERIVING, move_addresses, reads
 from ...ir.rewrite import prepend, remove_dead_code, rewrite
-from ...ir.types import StructType
 from ...ir.uses import globals_in, references
 from ...ir.values import (
     ConstantExpr,
-    ConstantInt,
     Function,
     GlobalVariable,
     Instruction,
@@ -91,17 +90,10 @@ def _base(layout: DataLayout, address: Value) -> tuple[Value, int]:
             "bitcast",
         ):
             return address, offset
-        indices = [index.signed for index in step.operands[1:] if isinstance(index, ConstantInt)]
-        if len(indices) < len(step.operands) - 1:
+        distance = constant_offset(layout, step)
+        if distance is None:
             return address, offset
-        type = step.element
-        for depth, index in enumerate(indices):
-            if depth and isinstance(type, StructType):
-                offset, type = offset + layout.offset(type, index), type.parts[index]
-            else:
-                type = type.parts[0] if depth else type
-                offset += index * layout.size(type)
-        address = step.operands[0]
+        address, offset = step.operands[0], offset + distance
 
 
 def _use_copies(module: Module, function: Function, variables: set[GlobalVariable]) -> None:

@@ -13,7 +13,8 @@ from ..legality import is_odd_integer, is_odd_vector
 from .rules import Call, Rule, formula
 
 _DROPPED: Final = """sideeffect donothing prefetch invariant.end var.annotation fake.use
-    experimental.noalias.scope.decl pseudoprobe codeview.annotation debugtrap"""
+    experimental.noalias.scope.decl pseudoprobe codeview.annotation debugtrap
+    experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop"""
 _FIRST_ARGUMENT: Final = """annotation ptr.annotation ssa.copy
     launder.invariant.group strip.invariant.group threadlocal.address"""
 _ALWAYS_ONE: Final = """allow.ubsan.check allow.runtime.check experimental.widenable.condition
