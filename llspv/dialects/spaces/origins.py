@@ -14,7 +14,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from functools import reduce
 from typing import Final
 
 from ...errors import UnsupportedError
@@ -39,6 +38,18 @@ from ...ir.values import (
 )
 from ..shapes import Leaf, Shapes
 from .conventions import Convention
+from .regions import (
+    NOWHERE,
+    NUMBER,
+    PLAIN,
+    Facts,
+    Origins,
+    Region,
+    displaced,
+    join,
+    join_all,
+    space_of,
+)
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
 _COMPOSED: Final = ConstantExpr, ConstantAggregate
@@ -48,59 +59,6 @@ MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.ex
 MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
 HEAP: Final = "heap"
 """The `text` of an alloca that stands for an allocation, and so must not outlive the kernel."""
-
-
-class Region:
-    """A stack slot, a variable, or all the memory of one address space that others own."""
-
-    __slots__ = ("contents", "movable", "owner", "space")
-
-    def __init__(self, space: int, owner: Value | None = None, movable: bool = False) -> None:
-        self.space, self.owner = space, owner
-        self.movable = movable
-        """Whether it may leave constant memory for global memory."""
-        self.contents: dict[tuple[int, int], Origins] = {}
-
-
-Origins = dict[Region, int | None]
-"""Shared, so never changed."""
-Facts = tuple[Origins, ...]
-"""The origins of each leaf of a value."""
-
-NUMBER: Final = Region(GLOBAL)
-NOWHERE: Final[Origins] = {}
-_PLAIN: Final[Origins] = {NUMBER: None}
-
-
-def join(old: Origins, new: Origins) -> Origins:
-    """Returns `old` itself if `new` adds nothing."""
-    if old is new or not new:
-        return old
-    if not old:
-        return new
-    grown = {
-        region: None if region in old else offset
-        for region, offset in new.items()
-        if region not in old or old[region] not in (None, offset)
-    }
-    return {**old, **grown} if grown else old
-
-
-def join_all(many: Iterable[Origins]) -> Origins:
-    return reduce(join, many, NOWHERE)
-
-
-def space_of(origins: Origins) -> int | None:
-    found = {region.space for region in origins}
-    return GENERIC if len(found) > 1 else found.pop() if found else None
-
-
-def _moved(origins: Origins, distance: int | None) -> Origins:
-    if distance == 0 or all(offset is None for offset in origins.values()):
-        return origins
-    return {
-        r: None if at is None or distance is None else at + distance for r, at in origins.items()
-    }
 
 
 def is_by_value(argument: Argument) -> bool:
@@ -186,7 +144,7 @@ class Analysis:
                 facts = self.facts(self.initializers, variable.initializer)
                 self._write({region: 0}, variable.value_type, facts)
             if not variable.initializer or not variable.is_local:
-                region.contents[_ANYWHERE] = _PLAIN
+                region.contents[_ANYWHERE] = PLAIN
         self._changed = True
         while self._changed:
             self._changed = False
@@ -211,7 +169,7 @@ class Analysis:
         for argument in function.arguments:
             if is_by_value(argument):
                 region = root.regions[argument] = Region(PRIVATE, argument)
-                region.contents[_ANYWHERE] = _PLAIN
+                region.contents[_ANYWHERE] = PLAIN
                 root.facts[argument] = ({region: 0},)
             else:
                 root.facts[argument] = self._foreign(argument.type, function.is_kernel)
@@ -224,13 +182,13 @@ class Analysis:
 
     def _foreign_leaf(self, leaf: Leaf, from_host: bool) -> Origins:
         if leaf.space is None:
-            return _PLAIN
+            return PLAIN
         space = self.convention.outer(leaf.space)
         if from_host and space == GENERIC:
             space = GLOBAL
         if space not in self.outside:
             self.outside[space] = {Region(space): None}
-            next(iter(self.outside[space])).contents[_ANYWHERE] = _PLAIN
+            next(iter(self.outside[space])).contents[_ANYWHERE] = PLAIN
         return self.outside[space]
 
     # Values
@@ -244,7 +202,7 @@ class Analysis:
             known = instance.facts[value] = self._constant(instance, value, leaves)
             return known
         followed = self._follows_numbers and value.type.bits != 1
-        return tuple(NOWHERE if followed or leaf.space is not None else _PLAIN for leaf in leaves)
+        return tuple(NOWHERE if followed or leaf.space is not None else PLAIN for leaf in leaves)
 
     def result(self, instance: Instance) -> Facts:
         function = instance.function
@@ -265,7 +223,7 @@ class Analysis:
                 return tuple(origins for member in members for origins in member)
             return tuple(join_all(column) for column in zip(*members, strict=True))
         blank = isinstance(value, Undef)
-        return tuple(NOWHERE if blank or leaf.space is not None else _PLAIN for leaf in leaves)
+        return tuple(NOWHERE if blank or leaf.space is not None else PLAIN for leaf in leaves)
 
     def _grow(self, instance: Instance, value: Value, type: Type, new: Facts) -> None:
         old = instance.facts.get(value)
@@ -296,7 +254,7 @@ class Analysis:
     def _read(self, pointer: Origins, type: Type) -> Facts:
         found = []
         for leaf in self.shapes.leaves(type):
-            origins = _PLAIN if leaf.space is None or self.is_open else NOWHERE
+            origins = PLAIN if leaf.space is None or self.is_open else NOWHERE
             for region, at in pointer.items():
                 low, high = _ANYWHERE if at is None else (at + leaf.start, at + leaf.end)
                 for (start, end), held in region.contents.items():
@@ -340,7 +298,7 @@ class Analysis:
         base = address.operands[0]
         if isinstance(base, ConstantNull):
             return _arithmetic(self, instance, address, address.operands[1:])
-        return (_moved(self.facts(instance, base)[0], self.shapes.offset(address)),)
+        return (displaced(self.facts(instance, base)[0], self.shapes.offset(address)),)
 
     def _from_number(self, instance: Instance, cast: Instruction) -> Facts:
         (number,) = cast.operands
@@ -375,7 +333,7 @@ class Analysis:
         pointer, *values = (self.facts(instance, operand)[0] for operand in atomic.operands)
         type = atomic.operands[1].type
         self._write(pointer, type, (join_all(values),))
-        return self._read(pointer, type) + (_PLAIN,) * (atomic.op == "cmpxchg")
+        return self._read(pointer, type) + (PLAIN,) * (atomic.op == "cmpxchg")
 
     def _return(self, instance: Instance, instruction: Instruction) -> Facts:
         for value in instruction.operands:
@@ -429,8 +387,8 @@ class Analysis:
         if name.startswith(MASKED_LOADS + MASKED_STORES):
             pointers = [operands[name.startswith(MASKED_STORES)]]
         elif pointers and self.shapes.has_pointers(call.type) and name.startswith("llvm."):
-            return (_moved(self.facts(instance, pointers[0])[0], None),)
-        memory = _moved(join_all(self.facts(instance, value)[0] for value in pointers), None)
+            return (displaced(self.facts(instance, pointers[0])[0], None),)
+        memory = displaced(join_all(self.facts(instance, value)[0] for value in pointers), None)
         data = [v for v in operands if v not in pointers and not isinstance(v, Constant)]
         moved = join_all(origins for value in data for origins in self.facts(instance, value))
         if moved.keys() - {NUMBER}:
@@ -450,8 +408,8 @@ def _arithmetic(
         origins for v in terms or instruction.operands for origins in analysis.facts(instance, v)
     ]
     count = len(analysis.shapes.leaves(instruction.type))
-    if all(origins is _PLAIN for origins in given):
-        return (_PLAIN,) * count
+    if all(origins is PLAIN for origins in given):
+        return (PLAIN,) * count
     found: Origins = {r: None for origins in given for r in origins if r is not NUMBER}
     is_distance = instruction.op in ("sub", "xor") and given[1].keys() - {NUMBER}
     if is_distance or all(NUMBER in origins for origins in given):

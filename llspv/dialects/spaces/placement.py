@@ -19,18 +19,8 @@ from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
 from ...ir.types import Type
 from ...ir.uses import builtin_name
 from ...ir.values import ConstantNull, Instruction, Value
-from .origins import (
-    COPIES,
-    MASKED_LOADS,
-    MASKED_STORES,
-    Analysis,
-    Facts,
-    Instance,
-    Origins,
-    is_builtin,
-    join_all,
-    space_of,
-)
+from .origins import COPIES, MASKED_LOADS, MASKED_STORES, Analysis, Instance, is_builtin
+from .regions import Facts, Origins, join_all, space_of
 
 _READ_ONLY: Final = ("ocl_printf", "ocl_vload")
 _WRITTEN: Final = {"store": 1, "atomicrmw": 0, "cmpxchg": 0}

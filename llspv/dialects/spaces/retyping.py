@@ -28,8 +28,9 @@ from ...ir.values import (
     zero,
 )
 from ..editing import add_variant
-from .origins import Analysis, Instance, is_builtin, is_by_value, join
+from .origins import Analysis, Instance, is_builtin, is_by_value
 from .placement import Placement, reads_bits, writes_bits
+from .regions import join
 
 _NAMES: Final = {0: "private", 1: "global", 2: "constant", 3: "local", 4: "generic"}
 # The operands that have the address spaces of the result.
@@ -292,6 +293,8 @@ class _Body:
             made = body.result
         elif is_builtin(callee):
             operands, made = self._builtin_operands(old, type)
+            if callee and callee.name.startswith("llvm."):
+                callee = self._overload(callee, made, operands)
         else:
             operands = []
             for index, value in enumerate(old.operands):
@@ -320,6 +323,21 @@ class _Body:
         size = types.array(types.I8, b.layout.size(pointee))
         b.store(b.load(size, pointer), copy)
         return copy
+
+    def _overload(self, intrinsic: Function, result: Type, operands: list[Value]) -> Function:
+        """The intrinsic's declaration for the address spaces that it is now called with."""
+        given = [result, *(operand.type for operand in operands)]
+        declared = [intrinsic.result, *(argument.type for argument in intrinsic.arguments)]
+        if given == declared or intrinsic.variadic:
+            return intrinsic
+        leaves = [leaf for type in given for leaf in self.shapes.leaves(type)]
+        name = intrinsic.name + "".join(f".p{n.space}" for n in leaves if n.space is not None)
+        found = self.module.symbol(name)
+        if isinstance(found, Function):
+            return found
+        pairs = zip(given[1:], intrinsic.arguments, strict=True)
+        arguments = [Argument(type, "", argument.attributes) for type, argument in pairs]
+        return self.module.add(Function(name, result, arguments))
 
     def _builtin_operands(self, old: Instruction, type: Type) -> tuple[list[Value], Type]:
         """A builtin takes its pointers in any address space."""
