@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Final
 
 from . import types
-from .cursor import CASTS, Cursor, UnknownSyntaxError, address_type, shuffle_mask
+from .cursor import CASTS, Cursor, UnknownSyntaxError, address_type, shuffle_mask, tokenize
 from .names import unquote
 from .types import I1, VOID
 from .values import (
@@ -62,7 +62,6 @@ class BodyReader:
                 function.blocks.append(self.block("%" + line[:end]))
                 instructions = function.blocks[-1].instructions
                 continue
-            self.line = line
             instruction = self._debug_record(line) if line[2] == " " else self._instruction(line)
             if instruction:
                 instructions.append(instruction)
@@ -89,12 +88,14 @@ class BodyReader:
     def _instruction(self, line: str) -> Instruction:
         metadata = ""
         cut = line.find(", !")
-        if cut >= 0 and (found := _ATTACHMENTS.search(line, cut)):
-            self.line = line = line[: found.start()]
-            metadata = found[1]
+        if cut >= 0 and '"' in line:  # a quoted name could hold the same characters
+            cut = found.start() if (found := _ATTACHMENTS.search(line, cut)) else -1
+        if cut >= 0:
+            line, metadata = line[:cut], line[cut + 2 :]
+        self.line = line
         cursor = self.cursor
-        cursor.start(line)
-        tokens = cursor.tokens
+        tokens = cursor.tokens = tokenize(line)
+        tokens.append("")
         name = tokens[0] if line[2] == "%" else ""
         cursor.at = 3 if name else 1
         op = tokens[cursor.at - 1]
@@ -141,7 +142,7 @@ def _unary(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
 
 def _cast(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
-    value = cursor.value(cursor.type())
+    value = cursor.typed_value()
     cursor.at += 1
     return Instruction("ptrtoint" if op == "ptrtoaddr" else op, cursor.type(), [value], flags)
 
@@ -213,17 +214,22 @@ def _alloca(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     return instruction
 
 
-def _load(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _access_flags(cursor: Cursor) -> tuple[str, ...]:
+    if cursor.tokens[cursor.at] in cursor.types:
+        return ()
     cursor.accept("atomic")
-    flags = cursor.flags()
-    load = Instruction(op, cursor.type(), [cursor.value(cursor.type())], flags)
+    return cursor.flags()
+
+
+def _load(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+    flags = _access_flags(cursor)
+    load = Instruction(op, cursor.type(), [cursor.typed_value()], flags)
     return _ordering_and_alignment(cursor, load)
 
 
 def _store(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
-    cursor.accept("atomic")
-    flags = cursor.flags()
-    operands = [cursor.value(cursor.type()), cursor.value(cursor.type())]
+    flags = _access_flags(cursor)
+    operands = [cursor.typed_value(), cursor.typed_value()]
     return _ordering_and_alignment(cursor, Instruction(op, VOID, operands, flags))
 
 
@@ -257,7 +263,7 @@ def _getelementptr(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     element = cursor.type()
     operands = []
     while cursor.tokens[cursor.at]:
-        operands.append(cursor.value(cursor.type()))
+        operands.append(cursor.typed_value())
     instruction = Instruction(op, address_type(operands), operands, flags)
     instruction.element = element
     return instruction

@@ -44,7 +44,10 @@ class Census:
         return found
 
     def having(self, *ops: str) -> Sequence[Instruction]:
-        return [instruction for op in ops for instruction in self.by_op.get(op, ())]
+        by_op = self.by_op
+        if len(ops) == 1:
+            return by_op.get(ops[0], ())
+        return [instruction for op in ops if op in by_op for instruction in by_op[op]]
 
     @cached_property
     def constants(self) -> set[Value]:

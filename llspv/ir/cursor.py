@@ -191,6 +191,10 @@ class Cursor:
     # Values
 
     def typed_value(self) -> Value:
+        tokens, at = self.tokens, self.at
+        if tokens[at] in self.types and (local := self.locals.get(tokens[at + 1])):
+            self.at = at + 2  # the commonest operand of all
+            return local
         return self.value(self.type())
 
     def value(self, type: Type) -> Value:

@@ -46,7 +46,8 @@ def read_header(
     while tokens[cursor.at] not in (")", "..."):
         argument = Argument(cursor.type(), "", cursor.attributes())
         if is_definition:  # only then does it name its arguments
-            name = cursor.next()
+            name = tokens[cursor.at]
+            cursor.at += 1
             locals[name], argument.name = argument, unquote(name[1:])
         function.arguments.append(argument)
     function.variadic = tokens[cursor.at] == "..."

@@ -56,13 +56,17 @@ class _Reader:
 
     def read(self, printout: str) -> Module:
         code, mark, metadata = printout.partition("\n!")
-        lines = _CONTINUATION.sub(" ", code).split("\n")
+        if "\n    " in code or "\n  ]" in code:
+            code = _CONTINUATION.sub(" ", code)
+        lines = code.split("\n")
         settings: dict[str, str] = {}
         variables, functions = [], []
         at = 0
         while at < len(lines):
             line = lines[at]
             at += 1
+            if not line or line[0] == ";":
+                continue
             if line.startswith("de"):
                 end = lines.index("}", at) if line.startswith("define") else at
                 functions.append((line, lines[at:end]))

@@ -195,12 +195,12 @@ class SPIRVEntry:
 
     def encode_operands(self, words: list[int], start: int) -> None:
         for operand in self.operands:
-            if isinstance(operand, SPIRVEntry):
-                words.append(operand.id)
-            elif isinstance(operand, str):
-                words += string_words(operand)
-            else:
+            if isinstance(operand, int):
                 words.append(operand)
+            elif isinstance(operand, SPIRVEntry):
+                words.append(operand.id)
+            else:
+                words += string_words(operand)
         count = len(words) - start
         if count > MAX_WORDS:
             raise UnsupportedError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
 from . import annotations as notes
@@ -79,6 +80,7 @@ SECTIONS: Final[dict[str, tuple[int, ...]]] = {
 SECTION_OF: Final = {opcode: name for name, opcodes in SECTIONS.items() for opcode in opcodes}
 
 
+@lru_cache(maxsize=2048)
 def entry_class(opcode: int) -> type[SPIRVEntry]:
     """The class of an opcode's entries. One that the grammar does not know is a SPIRVEntry."""
     if opcode in _CLASSES:

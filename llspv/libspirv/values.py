@@ -35,8 +35,8 @@ class SPIRVValue(SPIRVEntry):
 
     def encode(self, words: list[int]) -> None:
         start = len(words)
-        if self.type.id:
-            words += (0, self.type.id, self.id)
+        if type_id := self.type.id:
+            words += (0, type_id, self.id)
         else:
             words += (0, self.id) if self.id else (0,)
         self.encode_operands(words, start)

@@ -9,6 +9,8 @@ from ..ir.rewrite import prepend
 from ..ir.values import ConstantAggregate, ConstantExpr, Function, Value, nested_constants
 from ..options import Settings
 
+_COMPOUND = (ConstantExpr, ConstantAggregate)
+
 
 def run(module: Module, settings: Settings) -> None:
     for function in module.definitions:
@@ -16,14 +18,12 @@ def run(module: Module, settings: Settings) -> None:
 
 
 def _has_expression(value: Value) -> bool:
-    return isinstance(value, (ConstantExpr, ConstantAggregate)) and any(
-        isinstance(part, ConstantExpr) for part in nested_constants(value)
-    )
+    return any(isinstance(part, ConstantExpr) for part in nested_constants(value))
 
 
 def _expand_in(module: Module, function: Function) -> None:
     users = [i for i in function.instructions() if i.op != "debug"]
-    used = dict.fromkeys(operand for user in users for operand in user.operands)
+    used = dict.fromkeys([v for user in users for v in user.operands if isinstance(v, _COMPOUND)])
     wanted = [value for value in used if _has_expression(value)]
     if not wanted:
         return
