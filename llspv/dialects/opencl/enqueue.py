@@ -17,7 +17,7 @@ from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.roots import place_of, stored_type
 from ...ir.types import I8, I32, PointerType, Type
-from ...ir.values import Attributes, Function, Value, constant, integer_of, zero
+from ...ir.values import Function, Value, constant, integer_of, zero
 from .rules import (
     Call,
     RuleTable,
@@ -67,8 +67,6 @@ def _block(b: Builder, invoke: Value, literal: Value) -> list[Value]:
         and all(isinstance(argument.type, PointerType) for argument in kernel.arguments)
     ):
         raise UnsupportedError("a block's kernel must be a known function that takes only pointers")
-    for argument in kernel.arguments:
-        argument.attributes = Attributes({**argument.attributes.arguments, "byref": ""}, I8)
     root, offset = place_of(literal, b.layout)
     if offset == 0 and (known := stored_type(root)):
         type, align = known
