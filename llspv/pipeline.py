@@ -7,6 +7,7 @@ holds for the IR as the stages before it left it.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Final, TextIO
 
@@ -76,13 +77,19 @@ def run(source: object, settings: Settings, observer: Observer | None = None) ->
         census = Census(module)
         for stage, condition in STAGES:
             if condition(census, settings):
-                import_module(f"{__package__}.{stage}").run(module, settings)
+                _stage(stage)(module, settings)
                 census = Census(module)
             if observer:
                 observer(stage.rpartition(".")[2], module)
         return translate(module, settings)
     except Exception as fault:
         raise as_error(fault) from fault.__cause__
+
+
+@cache
+def _stage(name: str) -> Callable[[Module, Settings], None]:
+    run: Callable[[Module, Settings], None] = import_module(f"{__package__}.{name}").run
+    return run
 
 
 def stage_names() -> list[str]:

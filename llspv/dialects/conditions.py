@@ -43,17 +43,16 @@ def opencl(census: Census, settings: Settings) -> bool:
 
 
 def opaque_types(census: Census, settings: Settings) -> bool:
-    names = " ".join(function.name for function in census.functions)
-    if any(word in names for word in _HANDLE_WORDS + _HANDLE_CALLS):
+    names = " ".join([function.name for function in census.functions])
+    if any(map(names.__contains__, _HANDLE_WORDS + _HANDLE_CALLS)):
         return True
-    metadata = census.module.metadata.text
-    return any(word in metadata for word in _HANDLE_ARGUMENTS)
+    return any(map(census.module.metadata.text.__contains__, _HANDLE_ARGUMENTS))
 
 
 def friendly(census: Census, settings: Settings) -> bool:
     if any(variable.name.startswith("__spirv_BuiltIn") for variable in census.variables):
         return True
-    names = " ".join(function.name for function in census.functions if not function.blocks)
+    names = census.declared_names
     if "__spirv_" in names and any(f"__spirv_{start}" in names for start in _FRIENDLY_CALLS):
         return True
     return ".annotation" in names

@@ -28,6 +28,7 @@ Returning the instruction itself takes it out of the block and leaves its uses a
 REMOVED: Final = Value(VOID)
 """What a visitor returns for an instruction that has no result, or whose result nothing uses."""
 
+_LATE: Final = frozenset(["phi", "debug"])
 _HAS_EFFECT: Final = frozenset(["atomicrmw", "cmpxchg", "call", "call.indirect", "call.asm"])
 
 
@@ -42,12 +43,13 @@ def rewrite(
     blocks = list(function.blocks)
     builder = Builder(module, function, blocks[0])
     replaced: dict[Value, Value] = {}
+    gone = replaced.keys()
     ends: dict[Block, Block] = {}
     for block in blocks:
         pending, block.instructions = block.instructions, []
         builder.block = block
         for instruction in pending:
-            if replaced:
+            if replaced and not gone.isdisjoint(instruction.operands):
                 instruction.operands = [replaced.get(v, v) for v in instruction.operands]
             new = None
             if ops is None or instruction.op in ops:
@@ -63,8 +65,8 @@ def rewrite(
         if builder.block is not block:
             ends[block] = builder.block
     # Phis and debug records may use what is defined further on.
-    code = [i for block in function.blocks for i in block.instructions] if replaced else []
-    for instruction in [i for i in code if i.op == "phi" or i.op == "debug"]:
+    late = [i for block in function.blocks if replaced for i in block.instructions if i.op in _LATE]
+    for instruction in late:
         values = [replaced.get(value, value) for value in instruction.operands]
         instruction.operands = [] if instruction.op == "debug" and REMOVED in values else values
     for phi in [phi for block in blocks for phi in block.phis()] if ends else ():

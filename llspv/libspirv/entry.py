@@ -19,6 +19,7 @@ Operand = Union["SPIRVEntry", int, str]
 """An entry stands for its id, an int for one word, and a str for a literal string."""
 
 MAX_WORDS: Final = 0xFFFF
+_NOTHING: Final = Need()
 
 
 class PaddedString(str):
@@ -142,8 +143,9 @@ class SPIRVEntry:
         term = grammar.INSTRUCTIONS.get(self.opcode)
         if term is None:
             return
-        yield term.need, term.name
-        if _takes_enumerants(self.opcode):
+        if term.need != _NOTHING:
+            yield term.need, term.name
+        if takes_enumerants(self.opcode):
             words = tuple([word if isinstance(word, int) else None for word in self.operands])
             yield from _enumerant_needs(self.opcode, words)
 
@@ -220,7 +222,7 @@ class SPIRVEntry:
 
 
 @cache
-def _takes_enumerants(opcode: int) -> bool:
+def takes_enumerants(opcode: int) -> bool:
     kinds = {kind.rstrip("?*") for kind in grammar.INSTRUCTIONS[opcode].operands}
     return any(grammar.enumerants(kind) for kind in kinds - {"Capability"})
 
@@ -233,7 +235,7 @@ def _enumerant_needs(opcode: int, words: tuple[int | None, ...]) -> list[tuple[N
         kind = walk.next_kind()
         if kind and word is not None:
             found += [(term.need, f"the {kind} {term.name}") for term in walk.select(kind, word)]
-    return [(need, reason) for need, reason in found if need != Need()]
+    return [(need, reason) for need, reason in found if need != _NOTHING]
 
 
 # After these, the operands' kinds or sizes depend on other instructions.

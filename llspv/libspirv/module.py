@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from ..errors import InvalidSPIRVError
 from . import grammar, op
 from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate, SPIRVMemberName, SPIRVName
-from .entry import MAX_WORDS, Operand, SPIRVEntry, literal_words
-from .factory import SECTION_OF, SECTIONS, create_entry
+from .entry import MAX_WORDS, Operand, SPIRVEntry, literal_words, takes_enumerants
+from .factory import SECTION_OF, SECTIONS, create_entry, entry_class
 from .functions import SPIRVBasicBlock, SPIRVFunction, SPIRVFunctionParameter
 from .grammar import Need, Version
 from .preamble import (
@@ -62,7 +63,7 @@ class SPIRVModule:
         self._names: dict[int, SPIRVName] = {}
         self._decorations: dict[int, list[SPIRVDecorate | SPIRVMemberDecorate]] = {}
         self._groups: dict[int, dict[SPIRVEntry, None]] = {}
-        self._declared = 0
+        self._declared = 0, 0
 
     # What it holds
 
@@ -164,11 +165,12 @@ class SPIRVModule:
         """Declare what `need` asks for, or raise an UnsupportedError that gives `reason`."""
         required = self.requirements
         required.require(need, reason)
-        if self._declared != (declared := len(required.capabilities) + len(required.extensions)):
-            self._declared = declared
-            for name in required.capabilities:
+        capabilities, extensions = self._declared
+        if capabilities < len(required.capabilities) or extensions < len(required.extensions):
+            self._declared = len(required.capabilities), len(required.extensions)
+            for name in list(required.capabilities)[capabilities:]:
                 self._declare(op.Capability, grammar.number("Capability", name))
-            for name in required.extensions:
+            for name in list(required.extensions)[extensions:]:
                 self._declare(op.Extension, name)
 
     def _declare(self, opcode: int, operand: Operand) -> None:
@@ -188,11 +190,11 @@ class SPIRVModule:
         self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
     ) -> E:
         """A new entry of class `cls` whose needs are met, but which is not placed yet."""
-        id = self.new_id() if grammar.INSTRUCTIONS[opcode].has_result else 0
-        entry = create_entry(self, opcode, id, list(operands), type)
+        has_result, may_need = _traits(opcode)
+        entry = create_entry(self, opcode, self.new_id() if has_result else 0, [*operands], type)
         if not isinstance(entry, cls):
             raise InvalidSPIRVError(f"{entry.opname} is not a {cls.__name__}")
-        for need, reason in entry.needs():
+        for need, reason in entry.needs() if may_need else ():
             self.require(need, reason)
         return entry
 
@@ -200,10 +202,15 @@ class SPIRVModule:
         """Put a top-level entry at the end of its section, or of the one given."""
         self.sections[section or SECTION_OF.get(entry.opcode, "globals")].append(entry)
         if isinstance(entry, (SPIRVDecorate, SPIRVMemberDecorate)):
-            self._decorations.setdefault(entry.target.id, []).append(entry)
+            self._decorations.setdefault(entry.reference(0).id, []).append(entry)
         elif isinstance(entry, SPIRVName):
-            self._names[entry.target.id] = entry
+            self._names[entry.reference(0).id] = entry
         return entry
+
+    def attach(self, target: SPIRVEntry, decoration: SPIRVDecorate) -> None:
+        """Like `place`, for the many decorations whose needs are known to be met."""
+        self.sections["decorations"].append(decoration)
+        self._decorations.setdefault(target.id, []).append(decoration)
 
     def adopt(self, entry: SPIRVEntry, section: str) -> None:
         """Place a decoded entry, so that the builders find it instead of making it again."""
@@ -459,6 +466,14 @@ _FIXED: Final = frozenset([
 _DISTINCT_IF_DECORATED: Final = _FIXED | {
     op.TypeArray, op.TypeRuntimeArray, op.TypePointer, op.SpecConstantComposite, op.SpecConstantOp,
 }  # fmt: skip
+
+
+@cache
+def _traits(opcode: int) -> tuple[bool, bool]:
+    """Whether the opcode has a result, and whether any entry with it could need anything."""
+    term = grammar.INSTRUCTIONS[opcode]
+    has_own_rules = entry_class(opcode).needs is not SPIRVEntry.needs
+    return term.has_result, has_own_rules or term.need != Need() or takes_enumerants(opcode)
 
 
 def _has_ids(operands: Sequence[Operand]) -> bool:

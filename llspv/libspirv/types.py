@@ -20,7 +20,9 @@ class SPIRVType(SPIRVEntry):
 
     def type_at(self, index: int) -> SPIRVType:
         """The operand at `index`, which must be a type."""
-        operand = self.module.entry(self.reference(index).id)  # looks through a forward reference
+        operand = self.operands[index]
+        if not isinstance(operand, SPIRVType):  # perhaps a forward reference to one
+            operand = self.module.entry(self.reference(index).id)
         if not isinstance(operand, SPIRVType):
             raise InvalidSPIRVError(f"operand {index} of {self.opname} should be a type")
         return operand

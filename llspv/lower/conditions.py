@@ -107,7 +107,7 @@ def traps(census: Census, settings: Settings) -> bool:
 
 
 def atomics(census: Census, settings: Settings) -> bool:
-    if any("__spirv_AtomicF" in function.name for function in census.functions):
+    if "__spirv_AtomicF" in census.declared_names:
         return True
     return any(i.atomic for i in census.having("atomicrmw", "cmpxchg", "fence", "load", "store"))
 

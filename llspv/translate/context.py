@@ -75,7 +75,7 @@ class ModuleContext:
                 spirv.require(term.need, f"the decoration {kind}")
         number = self._hints[kind]
         if number is not None:
-            spirv.place(SPIRVDecorate(spirv, op.Decorate, 0, [target, number, *arguments]))
+            spirv.attach(target, SPIRVDecorate(spirv, op.Decorate, 0, [target, number, *arguments]))
 
     def name(self, entry: SPIRVEntry, name: str) -> None:
         if name and not name.isdigit() and not self.settings.strip_debug:

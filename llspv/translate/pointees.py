@@ -8,6 +8,7 @@ OpenCL's argument metadata, and from the first use that has a type.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from ..ir import types
@@ -58,6 +59,7 @@ def is_storable(type: Type) -> bool:
     return type.scalar in _STORABLE and type.lanes in (0, 2, 3, 4, 8, 16)
 
 
+@lru_cache(maxsize=256)
 def _opencl_pointee(name: str) -> Type | None:
     parts = _OPENCL_POINTER.fullmatch(name)
     if not parts or parts[1] not in _OPENCL_SCALARS:
