@@ -9,6 +9,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from .collector import CollectorPause
 from .errors import Error, InvalidIRError, InvalidSPIRVError, UnsupportedError, as_error
 from .libspirv import SPIRVModule
 from .options import Options, Settings
@@ -41,12 +42,17 @@ def to_module(source: Source, **options: Unpack[Options]) -> SPIRVModule:
     """
     from . import pipeline
 
-    return pipeline.run(source, Settings(options))
+    with CollectorPause():
+        return pipeline.run(source, Settings(options))
 
 
 def to_spirv(source: Source, **options: Unpack[Options]) -> bytes:
     """Translate LLVM IR to a SPIR-V binary. The arguments are those of `to_module`."""
-    module = to_module(source, **options)
+    with CollectorPause():
+        return _encoded(to_module(source, **options))
+
+
+def _encoded(module: SPIRVModule) -> bytes:
     try:
         return module.to_bytes()
     except Exception as fault:

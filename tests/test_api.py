@@ -1,5 +1,6 @@
 """`to_spirv` and `to_module`: every kind of source, and every kind of error."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -178,6 +179,17 @@ def python(code, input="", **environment):
         [sys.executable, "-c", code], input=input, cwd=ROOT, env=os.environ | environment,
         capture_output=True, text=True, timeout=60,
     )  # fmt: skip
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_cycle_collector_is_left_as_it_was(switch):
+    switch()
+    with pytest.raises(llspv.InvalidIRError):
+        llspv.to_spirv("nonsense")
+    llspv.to_spirv(TEXT)
+    is_enabled = gc.isenabled()
+    gc.enable()
+    assert is_enabled == (switch is gc.enable)
 
 
 def test_a_plain_kernel_imports_only_what_it_needs():

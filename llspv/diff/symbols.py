@@ -88,7 +88,7 @@ class Symbols:
             if entry in seen:
                 continue
             seen.add(entry)
-            if isinstance(entry, SPIRVFunction | SPIRVVariable) and entry not in self.labels:
+            if isinstance(entry, (SPIRVFunction, SPIRVVariable)) and entry not in self.labels:
                 self._label(entry)
             users = code(entry) if isinstance(entry, SPIRVFunction) else [entry]
             used = [o for user in users for o in user.operands if isinstance(o, SPIRVEntry)]

@@ -191,7 +191,7 @@ class Builder:
 
     def assemble(self, type: Type, members: Sequence[Value]) -> Value:
         """The vector or aggregate that has these members."""
-        if all(isinstance(member, ConstantInt | ConstantFloat | Undef) for member in members):
+        if all(isinstance(member, (ConstantInt, ConstantFloat, Undef)) for member in members):
             return ConstantAggregate(type, list(members))
         whole: Value = Undef(type)
         for index, member in enumerate(members):
@@ -211,7 +211,7 @@ class Builder:
         if value.type.lanes or not lanes:
             return value
         type = types.vector(value.type, lanes)
-        if lanes <= 2 or isinstance(value, ConstantInt | ConstantFloat):
+        if lanes <= 2 or isinstance(value, (ConstantInt, ConstantFloat)):
             return self.assemble(type, [value] * lanes)
         first = self.emit("insertelement", type, Undef(type), value, ConstantInt(I32, 0))
         return self.shuffle(first, Undef(type), [0] * lanes)

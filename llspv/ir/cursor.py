@@ -140,7 +140,7 @@ class Cursor:
         if type is None:
             if token in ("[", "{", "<"):
                 return self._bracketed_type(token)
-            type = self.types[token] = self._single_token_type(token)
+            type = self.types[token] = types.interned(token) or self._single_token_type(token)
         return type
 
     def parameter_list(self, result: Type) -> types.FunctionType:

@@ -30,6 +30,9 @@ if hasattr(os, "register_at_fork"):  # a child would inherit it locked by a thre
         before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK._at_fork_reinit
     )
 
+_KERNEL_ELSEWHERE: Final = re.compile(
+    r"spir_kernel(?<!define spir_kernel)(?<!define dso_local spir_kernel)"
+)
 _KERNEL_CALL: Final = re.compile(r'"[^"]*"|(\bcall (?:[a-z]+ )*?)spir_kernel\b')
 # CLK_NULL_EVENT and CLK_NULL_RESERVE_ID, which clang writes as casts that LLVM does not have.
 _NULL_HANDLE: Final = r'bitcast \(i(?:32|64) -1 to target\("spirv\.(?:DeviceEvent|ReserveId)"\)\)'
@@ -90,7 +93,7 @@ def _upgraded(text: str) -> str:
     text = text.replace("DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel")
     if ' to target("spirv.' in text:
         text = re.sub(_NULL_HANDLE, "zeroinitializer", text)
-    if text.count("spir_kernel") > 1 and re.search(r"call (?:[a-z]+ )*?spir_kernel", text):
+    if _KERNEL_ELSEWHERE.search(text):
         text = _KERNEL_CALL.sub(
             lambda found: f"{found[1]}spir_func" if found[1] else found[0], text
         )

@@ -22,7 +22,7 @@ _OTHER_FORMATS: Final = {
 
 def gather(source: object) -> list[tuple[str | bytes, str]]:
     """The text (a str) or the bitcode (bytes) of each source, and a name for messages."""
-    sources = source if isinstance(source, list | tuple) else [source]
+    sources = source if isinstance(source, (list, tuple)) else [source]
     if not sources:
         raise InvalidIRError("the list of sources is empty")
     return [_contents(item) for item in sources]
@@ -37,7 +37,7 @@ def _contents(source: object) -> tuple[str | bytes, str]:
         except OSError as error:
             raise InvalidIRError(f"cannot read {name}: {error.strerror}") from None
     name = "<input>"
-    if isinstance(source, bytes | bytearray | memoryview):
+    if isinstance(source, (bytes, bytearray, memoryview)):
         return _decode(bytes(source), name), name
     if isinstance(source, str):
         return _checked(source.removeprefix("\ufeff"), name), name

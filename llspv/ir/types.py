@@ -129,6 +129,11 @@ def _intern(type: T) -> T:
     return found
 
 
+def interned(text: str) -> Type | None:
+    """The type that is spelt so, if the process has made it and it belongs to no module."""
+    return _SHARED.get(text)
+
+
 def integer(bits: int) -> Type:
     return _SHARED.get(f"i{bits}") or _intern(IntType(bits))
 

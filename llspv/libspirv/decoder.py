@@ -61,7 +61,7 @@ def is_spirv(data: bytes) -> bool:
 
 def read_spirv(data: bytes) -> SPIRVModule:
     """Decode a SPIR-V binary of either byte order. Raises InvalidSPIRVError if it is damaged."""
-    if not isinstance(data, bytes | bytearray | memoryview):
+    if not isinstance(data, (bytes, bytearray, memoryview)):
         raise TypeError(f"read_spirv takes bytes, not {type(data).__name__}")
     words = _words(bytes(data))
     module = SPIRVModule()

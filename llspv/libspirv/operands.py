@@ -69,7 +69,7 @@ class EntryWalk:
             return
         if kind == NUMBER:
             type = self.number_type
-            if isinstance(type, SPIRVTypeInt | SPIRVTypeFloat):
+            if isinstance(type, (SPIRVTypeInt, SPIRVTypeFloat)):
                 self._high_words = max(type.width - 1, 0) // 32
             else:
                 self._lose_track()

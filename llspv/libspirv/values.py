@@ -86,7 +86,7 @@ class SPIRVConstant(SPIRVValue):
 
     def validate(self) -> None:
         super().validate()
-        if isinstance(self.type, SPIRVTypeInt | SPIRVTypeFloat):
+        if isinstance(self.type, (SPIRVTypeInt, SPIRVTypeFloat)):
             words = (self.type.width + 31) // 32
             self.check(len(self.operands) == words, "must have as many words as its type")
         else:

@@ -119,9 +119,10 @@ def has_long_initializer(variable: GlobalVariable) -> bool:
 
 def memory(census: Census, settings: Settings) -> bool:
     natural = legality.NaturalTypes(census.module.layout, settings)
+    widths = {v.type.bits for i in census.having("getelementptr") for v in i.operands[1:]}
     return (
-        not all(type in natural for type in census.memory_types)
-        or any(map(legality.has_odd_index, census.having("getelementptr")))
+        not all(map(natural.__contains__, census.memory_types))
+        or not widths.issubset(legality.MACHINE_WIDTHS)
         or any(map(legality.is_too_long, census.constants))
         or any(map(has_long_initializer, census.variables))
     )

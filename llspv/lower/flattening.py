@@ -53,9 +53,9 @@ def _paint(
     elif isinstance(value, ir.ConstantAggregate) and not (type.lanes and type.bits % 8):
         for index, member in enumerate(value.operands):
             _paint(layout, member, at + layout.offset(type, index), image, addresses)
-    elif isinstance(value, ir.GlobalValue | ir.ConstantExpr) and not is_odd_integer(type):
+    elif isinstance(value, (ir.GlobalValue, ir.ConstantExpr)) and not is_odd_integer(type):
         addresses.append((at, value))
-    elif not isinstance(value, ir.ConstantNull | ir.Undef):
+    elif not isinstance(value, (ir.ConstantNull, ir.Undef)):
         size = layout.store_size(type)
         image[at : at + size] = _bits(value).to_bytes(size, "little")
 

@@ -53,7 +53,7 @@ def is_plain_parameter(type: Type, settings: Settings) -> bool:
 
 def is_too_long(value: Value | None) -> bool:
     """Whether a constant's own members would overflow an instruction."""
-    listed = isinstance(value, ConstantAggregate | ConstantBytes)
+    listed = isinstance(value, (ConstantAggregate, ConstantBytes))
     return listed and value is not None and types.member_count(value.type) > MAX_PARTS
 
 

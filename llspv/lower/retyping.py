@@ -74,7 +74,7 @@ class Retyping(ABC):
         if isinstance(value, ConstantAggregate) and types.is_aggregate(value.type):
             return ConstantAggregate(type, [self.value(member) for member in value.operands])
         # Undef too: the new type may have bits that must be zero.
-        if isinstance(value, Undef | ConstantNull):
+        if isinstance(value, (Undef, ConstantNull)):
             return zero(type)
         return self.constant(value, type)
 

@@ -52,12 +52,12 @@ def add_auxiliary_data(context: ModuleContext) -> None:
                 add(function, _FUNCTION_ATTRIBUTE, f"{name}({text})" if text else name)
         for kind, node in context.ir.metadata.attachments(function):
             items = [item for item in node.items if _is_simple(item)]
-            simple = [item for item in items if isinstance(item, str | ir.Value)]
+            simple = [item for item in items if isinstance(item, (str, ir.Value))]
             if kind not in _TRANSLATED and not node.kind and len(simple) == len(node.items):
                 add(function, _FUNCTION_METADATA, kind, *simple)
 
 
 def _is_simple(item: object) -> bool:
-    if isinstance(item, ir.ConstantInt | ir.ConstantFloat):
+    if isinstance(item, (ir.ConstantInt, ir.ConstantFloat)):
         return item.type.text in ("i1", "i8", "i16", "i32", "i64", "float", "double")
     return isinstance(item, str)

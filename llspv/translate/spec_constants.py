@@ -30,7 +30,7 @@ def is_constant(value: object) -> bool:
 def scalar(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
     """`__spirv_SpecConstant(id, default)`. A bool's default may be any integer."""
     id, default = call.operands if len(call.operands) == 2 else (None, None)
-    if not isinstance(id, ConstantInt) or not isinstance(default, ConstantInt | ConstantFloat):
+    if not isinstance(id, ConstantInt) or not isinstance(default, (ConstantInt, ConstantFloat)):
         raise UnsupportedError("__spirv_SpecConstant takes a constant id and a constant number")
     is_truth = call.type is types.I1 and isinstance(default, ConstantInt)
     if default.type is not call.type and not is_truth:

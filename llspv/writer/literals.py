@@ -12,7 +12,7 @@ _LAYOUT: Final = str.maketrans("", "", "\n\t")
 
 def number_text(type: SPIRVType | None, words: list[int]) -> str | None:
     """A number of this type, or None if assembly has no literal that gives these words."""
-    if not isinstance(type, SPIRVTypeInt | SPIRVTypeFloat):
+    if not isinstance(type, (SPIRVTypeInt, SPIRVTypeFloat)):
         return None
     width = type.width
     if width > 64 or len(words) != (width + 31) // 32:

@@ -28,7 +28,7 @@ def forget_addresses(module: Module) -> None:
     def cleared(value: Value) -> Value:
         nulls: dict[Value, Value] = {}
         for part in nested_constants(value):
-            if isinstance(part, Function | ConstantExpr):
+            if isinstance(part, (Function, ConstantExpr)):
                 root = place_of(part, module.layout).root
                 if isinstance(root, Function) and _INVOKE.search(root.name):
                     nulls[part] = zero(part.type)
