@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Final, TextIO
 
 from .dialects import conditions as dialect
-from .dialects import triggers
+from .dialects import triggers as jit
 from .errors import as_error
 from .ir.census import Census
 from .ir.loader import load
@@ -23,46 +23,56 @@ from .lower import conditions as needs
 from .options import Settings
 from .translate import translate
 
-STAGES: Final[list[tuple[str, Callable[[Census, Settings], bool]]]] = [
-    ("lower.blocks", needs.always),
-    ("dialects.numba.messages", triggers.numba_messages),
-    ("dialects.kernels", triggers.kernels),
-    ("dialects.numba", triggers.numba),
-    ("dialects.addresses", triggers.addresses),
-    ("dialects.libm", triggers.libm),
-    ("dialects.neon", triggers.neon),
-    ("lower.expressions", triggers.nvvm_expressions),
-    ("dialects.nvvm", triggers.nvvm),
-    ("dialects.status", triggers.status),
-    ("dialects.opaque_types", dialect.opaque_types),
-    ("dialects.opencl", dialect.opencl),
-    ("dialects.friendly", dialect.friendly),
-    ("dialects.externals", triggers.externals),
-    ("lower.refusals", needs.refusals),
-    ("dialects.slots", triggers.slots),
-    ("dialects.spaces", triggers.address_spaces),
-    ("lower.aliases", needs.aliases),
-    ("lower.reserved_names", needs.reserved_names),
-    ("lower.entry_points", needs.entry_points),
-    ("lower.initializers", needs.initializers),
-    ("lower.expressions", needs.expressions),
-    ("lower.workgroup_variables", needs.workgroup_variables),
-    ("lower.allocas", needs.allocas),
-    ("lower.freeze", needs.freeze),
-    ("lower.intrinsics", needs.intrinsics),
-    ("lower.traps", needs.traps),
-    ("lower.atomics", needs.atomics),
-    ("lower.memory", needs.memory),
-    ("lower.bitcasts", needs.bitcasts),
-    ("lower.vectors", needs.vectors),
-    ("lower.bfloat", needs.bfloat),
-    ("lower.native_bfloat", needs.native_bfloat),
-    ("lower.wide_arithmetic", needs.wide_integers),
-    ("lower.odd_integers", needs.odd_integers),
-    ("lower.wide_integers", needs.wide_integers),
-    ("lower.booleans", needs.booleans),
-    ("lower.aggregates", needs.aggregates),
-]
+Condition = Callable[[Census, Settings], bool]
+
+# Each run of stages has a gate, so that a plain kernel is spared their conditions too.
+STAGES: Final[list[tuple[Condition, dict[str, Condition]]]] = [
+    (needs.always, {"lower.blocks": needs.always}),
+    (jit.is_foreign, {
+        "dialects.numba.messages": jit.numba_messages,
+        "dialects.kernels": jit.kernels,
+        "dialects.numba": jit.numba,
+        "dialects.addresses": jit.addresses,
+        "dialects.libm": jit.libm,
+        "dialects.neon": jit.neon,
+        "lower.expressions": jit.nvvm_expressions,
+        "dialects.nvvm": jit.nvvm,
+        "dialects.status": jit.status,
+    }),
+    (needs.always, {
+        "dialects.opaque_types": dialect.opaque_types,
+        "dialects.opencl": dialect.opencl,
+        "dialects.friendly": dialect.friendly,
+        "dialects.externals": jit.externals,
+        "lower.refusals": needs.refusals,
+    }),
+    (jit.is_foreign, {"dialects.slots": jit.slots, "dialects.spaces": jit.address_spaces}),
+    (needs.always, {
+        "lower.aliases": needs.aliases,
+        "lower.reserved_names": needs.reserved_names,
+        "lower.entry_points": needs.entry_points,
+        "lower.initializers": needs.initializers,
+        "lower.expressions": needs.expressions,
+        "lower.workgroup_variables": needs.workgroup_variables,
+        "lower.allocas": needs.allocas,
+        "lower.freeze": needs.freeze,
+        "lower.intrinsics": needs.intrinsics,
+        "lower.traps": needs.traps,
+        "lower.atomics": needs.atomics,
+        "lower.memory": needs.memory,
+    }),
+    (needs.has_unusual_values, {
+        "lower.bitcasts": needs.bitcasts,
+        "lower.vectors": needs.vectors,
+        "lower.bfloat": needs.bfloat,
+        "lower.native_bfloat": needs.native_bfloat,
+        "lower.wide_arithmetic": needs.wide_integers,
+        "lower.odd_integers": needs.odd_integers,
+        "lower.wide_integers": needs.wide_integers,
+        "lower.booleans": needs.booleans,
+        "lower.aggregates": needs.aggregates,
+    }),
+]  # fmt: skip
 
 Observer = Callable[[str, Module], object]
 """Sees the IR after each stage, whether or not that had work, under the stage's short name."""
@@ -75,12 +85,14 @@ def run(source: object, settings: Settings, observer: Observer | None = None) ->
         if observer:
             observer("read", module)
         census = Census(module)
-        for stage, condition in STAGES:
-            if condition(census, settings):
-                _stage(stage)(module, settings)
-                census = Census(module)
-            if observer:
-                observer(stage.rpartition(".")[2], module)
+        for gate, stages in STAGES:
+            is_open = gate(census, settings)
+            for stage, condition in stages.items():
+                if is_open and condition(census, settings):
+                    _stage(stage)(module, settings)
+                    census = Census(module)
+                if observer:
+                    observer(stage.rpartition(".")[2], module)
         return translate(module, settings)
     except Exception as fault:
         raise as_error(fault) from fault.__cause__
@@ -93,7 +105,8 @@ def _stage(name: str) -> Callable[[Module, Settings], None]:
 
 
 def stage_names() -> list[str]:
-    return ["read", *dict.fromkeys(stage.rpartition(".")[2] for stage, _ in STAGES)]
+    names = (stage.rpartition(".")[2] for _, stages in STAGES for stage in stages)
+    return ["read", *dict.fromkeys(names)]
 
 
 def printer(wanted: str, stream: TextIO) -> Observer:

@@ -53,6 +53,15 @@ def is_homeless(variable: GlobalVariable) -> bool:
     return nowhere and variable.linkage != "appending" and variable.section != "llvm.metadata"
 
 
+def is_foreign(census: Census, settings: Settings) -> bool:
+    """Whether the module may follow any convention but SPIR's."""
+    if settings.kernels or settings.status_parameter or not is_spir(census.module):
+        return True
+    if any(is_homeless(v) or v.name.startswith(NUMBA_ENVIRONMENT) for v in census.variables):
+        return True
+    return "ptx_kernel" in [function.convention for function in census.functions]
+
+
 def kernels(census: Census, settings: Settings) -> bool:
     module = census.module
     if settings.kernels or settings.status_parameter or names_a_machine(module):

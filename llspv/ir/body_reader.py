@@ -44,7 +44,10 @@ class BodyReader:
         self.cursor = cursor
         self.groups = groups
         self.blocks: dict[str, Block] = {}
-        self.line = ""
+        self.name = self.text = ""
+        """The result and the rest of the instruction that is being read."""
+        self.tokens_of: dict[str, list[str]] = {}
+        """Many instructions come back, if under other names."""
 
     def read(self, function: Function, locals: dict[str, Value], lines: list[str]) -> None:
         """Fill in `function`. `locals` holds its arguments, by their spelling."""
@@ -92,13 +95,17 @@ class BodyReader:
             cut = found.start() if (found := _ATTACHMENTS.search(line, cut)) else -1
         if cut >= 0:
             line, metadata = line[:cut], line[cut + 2 :]
-        self.line = line
+        name, text = "", line
+        if line[2] == "%":
+            end = line.index('"', 4) + 1 if line[3] == '"' else line.index(" ", 3)
+            name, text = line[2:end], line[end + 3 :]
+        self.name, self.text = name, text
+        tokens = self.tokens_of.get(text)
+        if tokens is None:
+            tokens = self.tokens_of[text] = tokenize(text)
+            tokens.append("")
         cursor = self.cursor
-        tokens = cursor.tokens = tokenize(line)
-        tokens.append("")
-        name = tokens[0] if line[2] == "%" else ""
-        cursor.at = 3 if name else 1
-        op = tokens[cursor.at - 1]
+        cursor.tokens, cursor.at, op = tokens, 1, tokens[0]
         read = _READERS.get(op)
         if read is None:
             raise UnknownSyntaxError(op)
@@ -338,9 +345,7 @@ def _switch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
 
 
 def _opaque(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
-    named = cursor.at > 1
-    instruction = Instruction(op, types.TOKEN if named else VOID, [])
-    text = reader.line[len(cursor.tokens[0]) + 5 if named else 2 :]
+    instruction = Instruction(op, types.TOKEN if reader.name else VOID, [])
 
     def hole(found: re.Match[str]) -> str:
         if found[1]:
@@ -352,7 +357,7 @@ def _opaque(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
         cursor.used_forward = True
         return VALUE_HOLE
 
-    instruction.text = re.sub(r" #\d+", "", _LOCAL.sub(hole, text))
+    instruction.text = re.sub(r" #\d+", "", _LOCAL.sub(hole, reader.text.lstrip()))
     cursor.at = len(cursor.tokens) - 1
     return instruction
 

@@ -54,6 +54,10 @@ class DataLayout:
         self.address_type = integer(self.pointer_bits(0))
         """The integer that holds an address."""
 
+    def sizes_agree(self, other: DataLayout) -> bool:
+        """Whether it is plain that each scalar and vector takes the same room in both."""
+        return self._aligns == other._aligns and self._pointers == other._pointers
+
     def pointer_bits(self, space: int) -> int:
         return self._pointers.get(space, self._pointers[0])[0]
 

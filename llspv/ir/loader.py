@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from ctypes import c_char_p
 from functools import partial
 from typing import Any, Final
@@ -46,15 +46,17 @@ def load(inputs: list[tuple[str | bytes, str]]) -> Module:
 
 def _linked_printout(inputs: list[tuple[str | bytes, str]]) -> str:
     # Closing a context before its modules, as the cycle collector might, ends the process.
-    with ExitStack() as cleanup:
-        context = cleanup.enter_context(llvm.create_context())
-        modules = []
-        for data, name in inputs:
-            modules.append(_parse(data, name, context, cleanup))
+    context, opened = llvm.create_context(), list[Any]()
+    try:
+        modules = [_parse(data, name, context, opened) for data, name in inputs]
         for other, (_, name) in zip(modules[1:], inputs[1:], strict=True):
             with _reported(f"cannot link {name}"):
                 _link(modules[0], other)
         return printout(modules[0])
+    finally:
+        for module in opened:
+            module.close()
+        context.close()
 
 
 def printout(module: Any) -> str:
@@ -64,7 +66,7 @@ def printout(module: Any) -> str:
         return str(text.bytes.decode("utf-8", "surrogateescape"))
 
 
-def _parse(data: str | bytes, name: str, context: Any, cleanup: ExitStack) -> Any:
+def _parse(data: str | bytes, name: str, context: Any, opened: list[Any]) -> Any:
     if isinstance(data, bytes):
         with _reported(f"{name} is not bitcode that LLVM {_llvm_major()} reads"), _unverified():
             module = llvm.parse_bitcode(data, context)
@@ -75,15 +77,15 @@ def _parse(data: str | bytes, name: str, context: Any, cleanup: ExitStack) -> An
             # Code that treats a handle as a pointer is left to `dialects.opaque_types`.
             with suppress(InvalidIRError):
                 if (respelt := respell_typed_pointers(data)) != data:
-                    return _parse(respelt, name, context, cleanup)
+                    return _parse(respelt, name, context, opened)
         module = _parse_text(_upgraded(data), name, context)
-    cleanup.callback(module.close)
+    opened.append(module)
     try:
         with _reported(f"{name} is not valid LLVM IR"):
             module.verify()
     except InvalidIRError as error:
         if isinstance(data, bytes) and "calling convention does not permit calls" in error.message:
-            return _parse(printout(module), name, context, cleanup)
+            return _parse(printout(module), name, context, opened)
         raise
     return module
 
@@ -107,9 +109,8 @@ def _parse_text(text: str, name: str, context: Any) -> Any:
     except UnicodeEncodeError as error:
         raise InvalidIRError(f"{name} is not text: {error.reason}") from None
     check_text(text, data)
-    with ffi.OutputString() as message, ExitStack() as stack:
-        if "Debug Info Version" in text:
-            stack.enter_context(_unverified())
+    guard = _unverified() if "Debug Info Version" in text else nullcontext()
+    with ffi.OutputString() as message, guard:
         handle = ffi.lib.LLVMPY_ParseAssembly(context, c_char_p(data), message)
         if not message:
             return llvm.ModuleRef(handle, context)

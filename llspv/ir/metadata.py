@@ -7,6 +7,7 @@ from typing import Final, Union
 
 from .cursor import GROUP, Cursor
 from .names import unquote
+from .types import I32
 from .values import ConstantInt, GlobalValue, Instruction, Value
 
 Item = Union["Node", Value, str, int, None]
@@ -108,6 +109,8 @@ class Metadata:
             return unquote(text)
         if text.lstrip("-").isdigit():
             return int(text)
+        if text[:4] == "i32 " and text[4:].isdigit():
+            return ConstantInt(I32, int(text[4:]))
         if " " in text and " | " not in text and text[0] != "{":
             self._cursor.start(text)
             return self._cursor.typed_value()

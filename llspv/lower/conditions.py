@@ -47,7 +47,7 @@ def refusals(census: Census, settings: Settings) -> bool:
         return True
     if any(variable.linkage == "appending" for variable in module.variables):
         return True
-    return any(map(is_beyond_reach, census.value_types))
+    return has_unusual_values(census, settings) and any(map(is_beyond_reach, census.value_types))
 
 
 def entry_points(census: Census, settings: Settings) -> bool:
@@ -126,6 +126,10 @@ def memory(census: Census, settings: Settings) -> bool:
         or any(map(legality.is_too_long, census.constants))
         or any(map(has_long_initializer, census.variables))
     )
+
+
+def has_unusual_values(census: Census, settings: Settings) -> bool:
+    return not census.value_types.issubset(legality.usual_types(settings.target.vector_lengths))
 
 
 def aggregates(census: Census, settings: Settings) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Final
 
 from ..ir import cfg, types
@@ -16,6 +17,14 @@ MAX_PARTS: Final = 65_532
 MAX_FIELDS: Final = 16_383
 MAX_INTEGER_BITS: Final = 8192
 MAX_LANES: Final = 4096
+
+
+@cache
+def usual_types(vector_lengths: frozenset[int]) -> frozenset[Type]:
+    """The commonest of the types that no stage has anything to do about."""
+    scalars = [*map(types.integer, MACHINE_WIDTHS), types.HALF, types.FLOAT, types.DOUBLE]
+    vectors = [types.vector(scalar, lanes) for scalar in scalars for lanes in vector_lengths]
+    return frozenset([*scalars, *vectors, *map(types.pointer, range(5)), types.VOID])
 
 
 def is_odd_integer(type: Type) -> bool:
@@ -67,10 +76,14 @@ class NaturalTypes:
     def __init__(self, layout: DataLayout, settings: Settings) -> None:
         self._ours, self._settings = layout, settings
         self._theirs = DataLayout("", layout.address_type.bits)
+        self._usual = usual_types(settings.target.vector_lengths)
+        self._is_spir = layout.sizes_agree(self._theirs)
         self._known: dict[Type, bool] = {}
 
     def __contains__(self, type: Type) -> bool:
         known = self._known
+        if self._is_spir and type in self._usual:
+            return True
         if type not in known:
             for part in cfg.postorder([type], lambda t: [p for p in t.parts if p not in known]):
                 known[part] = self._judge(part)

@@ -59,11 +59,13 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
     for name in ("zeroext", "signext"):
         if name in function.result_attributes.arguments:
             context.hint(result, *_decoration(name, ""))
-    for argument, parameter in zip(function.arguments, result.parameters, strict=True):
+    for argument, parameter, pointee in zip_longest(function.arguments, result.children, pointees):
         context.name(parameter, argument.name)
         if argument.type.scalar is HALF:
             context.compute_with(argument.type)
         for name, text in argument.attributes.arguments.items():
+            if name == "align" and pointee and not pointee.parts and pointee.bits == 8 * int(text):
+                continue  # a pointer to a number says as much by its type
             if name in _DECORATING and (decoration := _decoration(name, text))[0]:
                 context.hint(parameter, *decoration)
     if function.is_kernel and _describes_arguments(context.ir.metadata.text, function):

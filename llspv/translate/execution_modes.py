@@ -39,6 +39,13 @@ _OTHERS: Final = ("LocalSize", "Subgroup", "ContractionOff", "Initializer", "Fin
 _THREADS_BY_REGISTER_MODE: Final = {0: 0, 1: 8, 2: 4}
 
 
+def states_modes(context: ModuleContext, kernel: ir.Function) -> bool:
+    """Most kernels have no metadata but that on their arguments."""
+    attached = kernel.metadata
+    has_others = attached.count("!") > 2 * attached.count("!kernel_arg_")
+    return has_others or "!spirv.ExecutionMode" in context.ir.metadata.text
+
+
 def add_execution_modes(context: ModuleContext, kernel: ir.Function) -> None:
     spirv, function = context.spirv, context.function(kernel)
     chosen: dict[tuple[Operand, ...], list[Operand]] = {}

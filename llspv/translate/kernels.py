@@ -12,7 +12,7 @@ from ..ir.places import located
 from ..ir.uses import globals_in
 from ..libspirv import SPIRVEntry
 from .context import FunctionContext, ModuleContext
-from .execution_modes import add_execution_modes
+from .execution_modes import add_execution_modes, states_modes
 
 _UNKNOWN: Final = {"strict sum"}
 """What an import might hold."""
@@ -35,7 +35,8 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
     arithmetic = {function: _float_arithmetic(function) for function in bodies}
     for kernel in kernels:
         try:
-            add_execution_modes(context, kernel)
+            if states_modes(context, kernel):
+                add_execution_modes(context, kernel)
         except Exception as fault:
             raise located(fault, context.ir, kernel) from fault.__cause__
         functions = [value for value in reached[kernel] if isinstance(value, ir.Function)]
