@@ -15,7 +15,8 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
-from ..ir.values import NO_ATTRIBUTES, Attributes, Function, Instruction, Value
+from ..ir.uses import reachable
+from ..ir.values import NO_ATTRIBUTES, Attributes, Function, GlobalVariable, Instruction, Value
 from ..options import Settings
 from .editing import add_variant, copy_blocks, keep_only
 from .status import add_parameter, has_parameter, report
@@ -85,6 +86,7 @@ def _check_library(module: Module, settings: Settings) -> None:
 
 def _isolate(module: Module, kernels: list[Function]) -> None:
     module.aliases = []
+    _check_constructors(module, kernels)
     keep_only(module, kernels)
     for variable in module.variables:
         if variable.initializer:
@@ -96,6 +98,21 @@ def _isolate(module: Module, kernels: list[Function]) -> None:
         for call in function.instructions():
             if call.callee and call.callee.blocks and "noinline" in call.site.attributes.arguments:
                 _keep_out_of_line(call.callee)
+
+
+def _check_constructors(module: Module, kernels: list[Function]) -> None:
+    """They are about to be dropped, which must not leave a kernel's variable without its value."""
+    constructors = module.symbol("llvm.global_ctors")
+    if not isinstance(constructors, GlobalVariable):
+        return
+    prepared = set(reachable([constructors]))
+    for used in reachable(kernels):
+        is_data = isinstance(used, GlobalVariable) and used.initializer and not used.is_constant
+        if is_data and used in prepared:
+            raise UnsupportedError(
+                f"{spell('@', used.name)} may get its value from a constructor, which no device "
+                "runs; give it a constant initializer, or pass it in as a parameter"
+            )
 
 
 def _keep_out_of_line(function: Function) -> None:
