@@ -45,6 +45,15 @@ def _signed_infinity(b: Builder, x: Value) -> Value:
     return b.select(b.builtin("IsInf", I1, x), sign, 0)
 
 
+def _exponent(b: Builder, x: Value) -> Value:
+    """Each C library picks what `ilogb` gives for 0 and NaN, and its callers compare with that."""
+    most = (1 << 31) - 1
+    is_x86_or_cuda = b.module.triple.startswith(("x86", "i386", "i586", "i686", "nvptx"))
+    of_zero, of_nan = (-most - 1, -most - 1) if is_x86_or_cuda else (-most, most)
+    found = b.select(b.fcmp("oeq", x, 0), of_zero, b.builtin("ocl_ilogb", I32, x))
+    return b.select(b.builtin("IsNan", I1, x), of_nan, found)
+
+
 def _sine_and_cosine(suffix: str) -> Callable[..., Value]:
     def build(b: Builder, x: Value, sine: Value, cosine: Value) -> Value:
         b.store(b.math(f"sin{suffix}", x), sine)
@@ -73,6 +82,26 @@ def _fill(b: Builder, target: Value, byte: Value, size: Value) -> Value:
     return target
 
 
+def _compare(b: Builder, left: Value, right: Value, size: Value) -> Value:
+    def step(index: Value, _: Value) -> tuple[Value, list[Value]]:
+        def difference() -> Value:
+            return b.sub(*(b.resize(b.load(I8, b.offset(p, index)), 32) for p in (left, right)))
+
+        inside = b.icmp("ult", index, size)
+        found = b.value_when(inside, difference, constant(I32, 0))
+        return b.and_(inside, b.icmp("eq", found, 0)), [b.add(index, 1), found]
+
+    size = b.resize(size, b.layout.address_type.bits)
+    return b.loop([constant(size.type, 0), constant(I32, 0)], step)[1]
+
+
+def _length(b: Builder, text: Value) -> Value:
+    def step(index: Value) -> tuple[Value, list[Value]]:
+        return b.icmp("ne", b.load(I8, b.offset(text, index)), 0), [b.add(index, 1)]
+
+    return b.sub(b.loop([constant(b.layout.address_type, 0)], step)[0], 1)
+
+
 MATH: Final = in_both_widths(
     {
         **{n: (types_, math(n)) for types_, names in _SAME_NAME.items() for n in names.split()},
@@ -81,7 +110,7 @@ MATH: Final = in_both_widths(
         **dict.fromkeys(["lrint", "llrint"], ("nd", _to_integer("rint"))),
         **{name: ("id", classify(test)) for name, test in _CLASSES.items()},
         "isinf": ("id", _signed_infinity),
-        "ilogb": ("id", lambda b, x: b.builtin("ocl_ilogb", I32, x)),
+        "ilogb": ("id", _exponent),
         "sincos": ("vdpp", _sine_and_cosine("")),
         "sincospi": ("vdpp", _sine_and_cosine("pi")),
         "scalbln": ("ddl", _scale_by_long),
@@ -96,6 +125,8 @@ _FORMULAS: Final = {
     "memcpy": Formula("pppn", _copy("memcpy")),
     "memmove": Formula("pppn", _copy("memmove")),
     "memset": Formula("ppin", _fill),
+    **dict.fromkeys(["memcmp", "bcmp"], Formula("ippn", _compare)),
+    "strlen": Formula("np", _length),
     "abort": Formula("v", trap),
     "assert_fail": Formula("vppip", lambda b, *where: trap(b)),
 }

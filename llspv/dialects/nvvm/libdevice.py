@@ -34,6 +34,10 @@ def to_integer(b: Builder, x: Value, type: Type, unsigned: bool, rounding: str) 
     return intrinsic(b, name, type, b.math(_TO_INTEGRAL[rounding], x))
 
 
+def _to_long(rounding: str, b: Builder, x: Value) -> Value:
+    return intrinsic(b, f"fptosi.sat.i64.f{x.type.bits}", I64, b.math(rounding, x))
+
+
 def _conversion(source: str, target: str, rounding: str) -> Formula:
     (given, _), (letter, type) = _NUMBERS[source], _NUMBERS[target]
 
@@ -143,6 +147,7 @@ _FUNCTIONS: Final = {
             "saturate": ("dd", _saturate),
         }
     ),
+    **in_both_widths({f"ll{n}": ("ld", partial(_to_long, n)) for n in ("rint", "round")}),
     # How far off a device's native_* functions are is unspecified, so these are the exact ones.
     **{f"fast_{n}f": MATH[f"{n}f"] for n in ("sin", "cos", "tan", "tanh", "sincos")},
     **{f"fast_{n}f": MATH[f"{n}f"] for n in ("exp", "exp10", "pow", "log", "log2", "log10")},

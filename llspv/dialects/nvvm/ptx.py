@@ -96,6 +96,7 @@ _RULES: Final[dict[str, _Rule]] = {
     r"mov\.[ub]32 \$0, %([\w.]+)": _register,
     r"(activemask)\.b32 \$0": _as_intrinsic,
     r"(nanosleep)\.u32 \$0": _as_intrinsic,
+    r"bar(?:rier)?\.sync 0": lambda b, call, found: _formula(_KNOWN["barrier0"], b, call),
     r"(membar\.\w+)": _as_intrinsic,
     r"(\w+\.(?:approx|rn)\.f(?:32|64)) \$0, \$1(?:, \$2(?:, \$3)?)?": _as_intrinsic,
     rf"ld{_CACHE} \$0, \[\$1\]": _load,

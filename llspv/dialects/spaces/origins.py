@@ -412,9 +412,16 @@ def _arithmetic(
         return (PLAIN,) * count
     found: Origins = {r: None for origins in given for r in origins if r is not NUMBER}
     is_distance = instruction.op in ("sub", "xor") and given[1].keys() - {NUMBER}
-    if is_distance or all(NUMBER in origins for origins in given):
+    if is_distance or _keeps_low_bits(instruction) or all(NUMBER in origins for origins in given):
         found[NUMBER] = None
     return (found,) * count
+
+
+def _keeps_low_bits(instruction: Instruction) -> bool:
+    """What is left of an address then is its misalignment, which may be added to another."""
+    if instruction.op == "and":
+        return any(0 < (integer_of(mask) or 0) < 1 << 16 for mask in instruction.operands)
+    return instruction.op in ("urem", "srem")
 
 
 _RESULT: Final = Value(types.VOID)
