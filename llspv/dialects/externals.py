@@ -1,4 +1,4 @@
-"""Refuses, in one message, all that the kernels need from outside; then gives them their names."""
+"""Refuses, in one message, all that the kernels need from outside; then finishes and names them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from ..ir.names import spell
 from ..ir.uses import builtin_name, references
 from ..ir.values import Function, GlobalValue, GlobalVariable
 from ..options import Settings
+from .divergence import guard_loops
 from .editing import rename
+from .triggers import is_flat
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -20,6 +22,8 @@ def run(module: Module, settings: Settings) -> None:
     if missing:
         raise UnsupportedError(_listing(missing, users))
     module.remove({*module.functions, *module.variables}.difference(users))
+    for kernel in kernels if is_flat(module, settings) else ():
+        guard_loops(module, kernel)
     _name_entry_points(module, {k: settings.kernels.get(k.name, k.name) for k in kernels})
 
 
