@@ -11,7 +11,7 @@ from pathlib import Path
 from . import __version__
 from .errors import Error, as_error
 from .files import same_file, write_output
-from .flags import Parser
+from .flags import SWITCH, Parser
 from .flags import add_translation_flags as add_translation_flags
 from .flags import translation_options as translation_options
 from .libspirv import SPIRVModule
@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add_form(
         "--spirv-text",
-        action="store_true",
+        **SWITCH,
         help="write llvm-spirv's text form, by default to INPUT as .spt; the input may be SPIR-V",
     )
     add("--reflect", metavar="FILE", help="describe the kernels and the module as JSON")

@@ -19,7 +19,7 @@ def _truth(text: str) -> bool:
     return _TRUTHS[text.lower()]
 
 
-_SWITCH: Final = {"type": _truth, "nargs": "?", "metavar": "=false"}
+SWITCH: Final[dict[str, Any]] = {"type": _truth, "nargs": "?", "metavar": "=false"}
 _LIST: Final = {"action": "append"}
 
 # The flag, its keyword, how argparse reads it, and its help.
@@ -44,12 +44,12 @@ _FLAGS: Final[list[tuple[str, str, dict[str, Any], str]]] = [
      "import the intrinsics that llspv cannot expand, or those with these prefixes"),
     ("--spirv-ext-inst", "ext_inst", {"choices": EXTENDED_SETS},
      "with none, llvm.fmuladd is a product and a sum (default: OpenCL.std)"),
-    ("--spirv-replace-fmuladd-with-ocl-mad", "replace_fmuladd_with_ocl_mad", _SWITCH,
+    ("--spirv-replace-fmuladd-with-ocl-mad", "replace_fmuladd_with_ocl_mad", SWITCH,
      "llvm.fmuladd is OpenCL's mad (the default), or a product and a sum"),
-    ("--spirv-preserve-auxdata", "preserve_auxdata", _SWITCH,
+    ("--spirv-preserve-auxdata", "preserve_auxdata", SWITCH,
      "keep function attributes and metadata as NonSemantic.AuxData"),
     ("--preserve-ocl-kernel-arg-type-metadata-through-string",
-     "preserve_ocl_kernel_arg_type_metadata_through_string", _SWITCH,
+     "preserve_ocl_kernel_arg_type_metadata_through_string", SWITCH,
      "keep kernel_arg_type and kernel_arg_type_qual as strings"),
 ]  # fmt: skip
 

@@ -44,6 +44,7 @@ STAGES: Final[list[tuple[Condition, dict[str, Condition]]]] = [
         "dialects.opencl": dialect.opencl,
         "dialects.friendly": dialect.friendly,
         "dialects.externals": jit.externals,
+        "lower.constructors": needs.constructors,
         "lower.refusals": needs.refusals,
     }),
     (jit.is_foreign, {"dialects.slots": jit.slots, "dialects.spaces": jit.address_spaces}),

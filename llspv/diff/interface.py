@@ -53,12 +53,15 @@ def interface(symbols: Symbols, describe: Descriptions) -> Facts:
             place = describe.decorations(entry, describe.full)
             subject = ", ".join(d for d in place if d.startswith(("Binding", "DescriptorSet")))
             facts[subject] = {"": describe.outline(_pointee(entry))}
+    defaults: dict[int, set[str]] = {}
     for constant in module.section("globals", SPIRVSpecConstant):
         if constant.spec_id is not None:
             text = " ".join(spell(constant, describe.outline))
             if not constant.operands:
                 text += " true" if constant.bits else " false"
-            facts[f"spec constant {constant.spec_id}"] = {"": text}
+            defaults.setdefault(constant.spec_id, set()).add(text)
+    for spec_id, texts in defaults.items():  # several constants may share an id
+        facts[f"spec constant {spec_id}"] = {"": ", ".join(sorted(texts))}
     return facts
 
 

@@ -21,7 +21,7 @@ from ..libspirv import (
 from ..libspirv.decoder import is_debug_set
 
 # llvm-spirv exports its expansions of intrinsics, and variables such as llvm.used.
-_HELPER_PREFIXES: Final = ("llvm.", "spirv.", "llvm_bitreverse_")
+_HELPER_PREFIXES: Final = ("llvm.", "spirv.llvm_", "llvm_bitreverse_")
 
 
 def is_code(entry: SPIRVEntry) -> bool:

@@ -23,6 +23,7 @@ _PLAIN: Final = {
 }  # fmt: skip
 _ACCESS: Final = {"": 0, "ro": 0, "wo": 1, "rw": 2}
 _OPENCL: Final = re.compile(r"(?:pipe|image([123])d((?:array|buffer|msaa|depth)*))(ro|wo|rw|)")
+_WITHOUT_ACCESS: Final = re.compile(r"(?:pipe|image[123]d(?:_array|_buffer|_msaa|_depth)*)_t")
 _BUFFER: Final = 5
 _SPIRV: Final = re.compile(
     r"(Image|SampledImage|Sampler|Event|DeviceEvent|Queue|ReserveId|PipeStorage|Pipe|NamedBarrier"
@@ -69,10 +70,13 @@ def spirv_type(name: str) -> TargetType | None:
 def respell_typed_pointers(text: str) -> str:
     """Write `%opencl.event_t*` and its like as target types, before LLVM forgets the pointee."""
 
+    # Where a name does not tell its access, `dialects.opaque_types` infers it from the uses.
+    may_write = any(word in text for word in ("write", "Write", "_wo", "_rw"))
+
     def respelled(found: re.Match[str]) -> str:
         name = re.sub(r"\.\d+$", "", found[2] or found[4])  # a linker numbers the copies of a type
         type = (opencl_type if (found[1] or found[3]) == "opencl" else spirv_type)(name)
-        if type is None:
+        if type is None or (may_write and _WITHOUT_ACCESS.fullmatch(name)):
             return found[0]
         null = " zeroinitializer" if type in NULLABLE else " undef"
         return type.text + (null if found[5] else "")

@@ -39,6 +39,11 @@ def is_beyond_reach(type: Type) -> bool:
     return type in types.HOST_ONLY or type.bits > legality.MAX_INTEGER_BITS
 
 
+def constructors(census: Census, settings: Settings) -> bool:
+    lists = [v for v in census.variables if v.name in ("llvm.global_ctors", "llvm.global_dtors")]
+    return bool(lists) and not settings.permits("FunctionPointersINTEL")
+
+
 def refusals(census: Census, settings: Settings) -> bool:
     module = census.module
     if module.assembly or module.layout.big_endian or census.having("call.asm", *OPAQUE):

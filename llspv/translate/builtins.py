@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
-from ..ir import types
+from ..ir import spaces, types
 from ..ir import values as ir
 from ..ir.mangling import Signature, demangle
 from ..ir.types import PointerType, Type
@@ -22,7 +22,7 @@ from ..libspirv.entry import Operand
 from ..libspirv.functions import TERMINATORS
 from .built_in_variables import read_built_in
 from .builtin_rules import apply_rules, has_rules
-from .context import FunctionContext
+from .context import FunctionContext, pointee_of
 from .pointees import is_storable
 from .signatures import Shape, component, is_matrix, row_of
 
@@ -138,12 +138,26 @@ def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) 
     if not is_constant and (term.number in _STRUCTURAL or not is_plain):
         raise UnsupportedError(f"{term.name} cannot be written as a call")
     context.spirv.requirements.check(term.need, term.name)
+    if term.name.startswith("OpImage"):
+        from .images import with_texel_operands
+
+        can_tell = context.module.settings.max_version >= (1, 4)
+        call = with_texel_operands(call, term.name, _is_unsigned(builtin) if can_tell else None)
     operands = operands_of(context, call, builtin)
     if is_constant:
         return context.spirv.intern(SPIRVValue, term.number, operands, context.types[call.type])
     if term.name[3:] == "Convert" and call.type is call.operands[0].type:
         return context.value(call.operands[0])  # SPIR-V converts only between widths
     return finish(context, call, builtin, term.number, operands)
+
+
+def _is_unsigned(builtin: Builtin) -> bool | None:
+    """What the name says of an image instruction's texels, if anything."""
+    for suffix in builtin.suffixes:
+        if suffix.startswith("R"):
+            return suffix.startswith("Ru")
+    texel = builtin.signature.parameter(2)
+    return texel.unsigned if builtin.term.number == op.ImageWrite and texel.type else None
 
 
 def finish(
@@ -207,7 +221,20 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
             operands.append(context.pointer_as(argument, context.types[pointee]))
         else:
             operands.append(context.value(argument))
+    if context.types.splits_global and not _mentions(builtin.term.name, _IRREGULAR):
+        pairs = zip(arguments, operands, strict=True)
+        return [_in_whole_global(context, argument.type, operand) for argument, operand in pairs]
     return operands
+
+
+def _in_whole_global(context: FunctionContext, type: Type, operand: Operand) -> Operand:
+    """Builtins do not take pointers to device-only or host-only memory."""
+    if not (isinstance(type, PointerType) and type.space in context.types.parts_of_global):
+        return operand
+    assert isinstance(operand, SPIRVValue)
+    whole = context.types.pointer(types.pointer(spaces.GLOBAL), pointee_of(operand))
+    opcode = op.PtrCastToCrossWorkgroupALTERA
+    return context.spirv.add_instruction(context.block, opcode, whole, operand)
 
 
 def _plan(builtin: Builtin, key: tuple[Type, ...], arguments: list[Value]) -> Plan:

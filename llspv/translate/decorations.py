@@ -30,6 +30,7 @@ _CONVERSIONS: Final = (
     op.ConvertFToU, op.ConvertFToS, op.ConvertSToF, op.ConvertUToF, op.UConvert, op.SConvert,
     op.FConvert,
 )  # fmt: skip
+_ROUNDED: Final = (op.FAdd, op.FSub, op.FMul, op.FDiv, op.ExtInst)
 _WRAPPING: Final = (op.IAdd, op.ISub, op.IMul, op.ShiftLeftLogical)
 # The opcodes that a decoration has a meaning for, and whether the type must be a pointer.
 _TARGETS: Final[dict[str, tuple[tuple[int, ...] | None, bool]]] = {
@@ -60,6 +61,8 @@ def decorate(
         raise UnsupportedError(f"the decoration {name} cannot be put on a value")
     opcodes, on_pointers = _TARGETS.get(name, (None, False))
     if not target.id or (opcodes and target.opcode not in opcodes):
+        if name == "FPRoundingMode" and arguments != [0] and target.opcode in _ROUNDED:
+            raise UnsupportedError("only a conversion can round otherwise than to nearest")
         return
     if on_pointers and target.type.opcode != op.TypePointer:
         return

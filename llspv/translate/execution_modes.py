@@ -20,6 +20,8 @@ _ATTACHMENTS: Final = {
     "reqd_work_group_size": ("LocalSize", 3),
     "work_group_size_hint": ("LocalSizeHint", 3),
     "intel_reqd_sub_group_size": ("SubgroupSize", 1),
+    "llspv.initializer": ("Initializer", 0),
+    "llspv.finalizer": ("Finalizer", 0),
     "max_work_group_size": ("MaxWorkgroupSizeINTEL", 3),
     "max_global_work_dim": ("MaxWorkDimINTEL", 1),
     "no_global_work_offset": ("NoGlobalOffsetINTEL", 0),

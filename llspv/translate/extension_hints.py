@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from ..ir import values as ir
-from ..ir.metadata import Node
+from ..ir.metadata import Item, Node
+from ..ir.types import FLOAT
 from ..libspirv import SPIRVEntry, SPIRVValue, grammar, op
 from .context import FunctionContext, ModuleContext
 from .decorations import decorate, float_word
@@ -18,15 +21,24 @@ def add_extension_hints(context: ModuleContext, bodies: list[FunctionContext]) -
     for body in bodies:
         for instruction in body.ir.instructions():
             result = body.values.get(instruction)
-            if result is None or not instruction.metadata:
+            if result is None:
                 continue
             for kind, name in _ALIASING.items():
                 if scopes and (node := metadata.attached(instruction, kind)):
                     scopes.attach(instruction, result, name, node)
-            accuracy = metadata.attached(instruction, "fpmath") if has_errors else None
-            if accuracy and isinstance(ulps := accuracy[0], ir.ConstantFloat):
+            if has_errors and (ulps := _accuracy(context, instruction)):
                 term = grammar.enumerant("Decoration", "FPMaxErrorDecorationINTEL")
                 decorate(context, result, term, [float_word(ulps)])
+
+
+def _accuracy(context: ModuleContext, instruction: ir.Instruction) -> ir.ConstantFloat | None:
+    stated = instruction.site.attributes.arguments.get('"fpbuiltin-max-error"', "")
+    if found := re.fullmatch(r'"(\d{1,30}(?:\.\d*)?)f?"', stated):
+        ulps: Item = ir.constant(FLOAT, float(found[1]))
+    else:
+        node = context.ir.metadata.attached(instruction, "fpmath")
+        ulps = node[0] if node else None
+    return ulps if isinstance(ulps, ir.ConstantFloat) else None
 
 
 class _Scopes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..ir import types
 from ..ir.types import FloatType, IntType, TargetType, Type
-from ..ir.values import Constant, ConstantFloat, Value, integer_of
+from ..ir.values import Constant, ConstantFloat, ConstantInt, Instruction, Value, integer_of
 from ..libspirv import grammar
 
 if TYPE_CHECKING:
@@ -16,6 +16,9 @@ _DIMENSIONS: Final = {"1D": 1, "Buffer": 1, "2D": 2, "Rect": 2, "3D": 3, "Cube":
 _OPERANDS_AT: Final = {
     "OpImageSampleExplicitLod": 2, "OpImageRead": 2, "OpImageFetch": 2, "OpImageWrite": 3,
 }  # fmt: skip
+_UNSAMPLED: Final = ("OpImageRead", "OpImageWrite")
+_LOD: Final = 0x2
+_EXTEND: Final = (0x1000, 0x2000)  # signed, unsigned
 
 
 class _Image(NamedTuple):
@@ -32,6 +35,22 @@ class _Image(NamedTuple):
     @property
     def has_levels(self) -> bool:
         return self.dim in ("1D", "2D", "3D", "Cube") and not self.multisampled
+
+
+def with_texel_operands(call: Instruction, name: str, unsigned: bool | None) -> Instruction:
+    """The call without a level of 0, which only sampling may state, and with its texels' sign."""
+    if name not in _OPERANDS_AT or len(call.operands) < _OPERANDS_AT[name]:
+        return call
+    fixed, rest = call.operands[: _OPERANDS_AT[name]], call.operands[_OPERANDS_AT[name] :]
+    mask, values = integer_of(rest[0]) if rest else 0, rest[1:]
+    if mask is None:
+        return call
+    if name in _UNSAMPLED and mask & 0x3 == _LOD and values and integer_of(values[0]) == 0:
+        mask, values = mask & ~_LOD, values[1:]
+    texel = fixed[2].type if name == "OpImageWrite" else call.type
+    if unsigned is not None and isinstance(texel.scalar, IntType) and not mask & sum(_EXTEND):
+        mask |= _EXTEND[unsigned]
+    return call.copy([*fixed, *[ConstantInt(types.I32, mask)] * bool(mask or values), *values])
 
 
 def check_image_use(use: Use) -> None:
@@ -77,6 +96,9 @@ def _check_access(use: Use, image: _Image) -> None:
     given = _image_operands(use)
     use.demand(("Sample" in given) == bool(image.multisampled), "a Sample just if it has samples")
     use.demand(not (is_sampling and image.multisampled), "an image that is not multisampled")
+    use.demand(name not in _UNSAMPLED or "Lod" not in given, "level 0: spirv-val accepts no other")
+    if "SignExtend" in given or "ZeroExtend" in given:
+        use.demand(isinstance(texel.scalar, IntType), "integer texels to extend")
     if is_sampling:
         use.demand(("Lod" in given) != ("Grad" in given), "either Lod or Grad")
     for level in given.get("Lod", ()):

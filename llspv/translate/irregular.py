@@ -22,6 +22,8 @@ _HOMOGENEOUS: Final = (op.TypeArray, op.TypeVector, op.TypeCooperativeMatrixKHR)
 def _space_cast(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
     """The result points to what the operand does."""
     term = builtin.term
+    if term.number == op.GenericCastToPtr:  # SYCL's headers also pass the result's storage class
+        call = call.copy(call.operands[:1])
     pointer, *rest = operands_of(context, call, builtin)
     assert isinstance(pointer, SPIRVValue)
     generic, named = types.space_of(call.operands[0].type), types.space_of(call.type)

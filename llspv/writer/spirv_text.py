@@ -45,6 +45,8 @@ def write_spirv_text(module: SPIRVModule) -> str:
 
 
 def _line(entry: SPIRVEntry) -> str:
+    if entry.opcode == op.Source:  # llvm-spirv cannot read a file or its text back from this form
+        entry = SPIRVEntry(entry.module, op.Source, 0, entry.operands[:2])
     type_id = entry.type.id if isinstance(entry, SPIRVValue) else 0
     fields = [str(id) for id in (type_id, entry.id) if id]
     count = 1 + len(fields) + len(entry.operands)

@@ -6,7 +6,7 @@ from llspv.errors import UnsupportedError
 from llspv.libspirv import SPIRVModule
 from llspv.libspirv.decoder import read_spirv
 from tests.libspirv.samples import module_of
-from tests.support import compile_opencl, llvm_spirv, tool
+from tests.support import compile_opencl, llvm_spirv, tool, translate
 
 SOURCE = """
 kernel void f(global float4 *restrict p, global half *h, long n, read_only image2d_t image) {
@@ -60,3 +60,11 @@ def test_what_the_form_cannot_hold_is_refused():
     module.add_void_type().set_linkage("\x1b", "Export")
     with pytest.raises(UnsupportedError, match=r'"\\x1b" of OpDecorate; use -S'):
         module.to_spirv_text()
+
+
+def test_a_module_with_debug_info_reads_back(tmp_path):
+    ir = compile_opencl("kernel void k(global int *out) { out[0] = 1; }", "-g")
+    text = read_spirv(translate(ir)).to_spirv_text()
+    back = read_spirv(convert("-to-binary", text.encode(), tmp_path))
+    assert [kernel.name for kernel in back.kernels] == ["k"]
+    assert back.functions[0].blocks

@@ -8,7 +8,7 @@ from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.types import I1, I32, PointerType, Type
 from ...ir.values import ConstantInt, Value
-from .rules import Call, Rule, RuleTable, as_size, pointing_to, typed
+from .rules import Call, Rule, RuleTable, as_size, instruction, pointing_to, typed
 
 # By prototype: the functions whose OpenCL.std instruction has the same name.
 _SAME_NAME: Final = {
@@ -36,7 +36,7 @@ _SAME_NAME: Final = {
     "point scalar(T, T)": "distance fast_distance",
     "point T(T)": "normalize fast_normalize",
     "space T(T, T)": "cross",
-    "I T(T)": "clz ctz popcount",
+    "I T(T)": "clz ctz",
     "I T(T, T)": "rotate",
     "G T(T, T, T)": "bitselect",
     "G T(T, T, bits)": "select",
@@ -53,7 +53,7 @@ _BY_SIGN: Final = {
     "G T(T, T|scalar)": "max min",
     "G T(T, T|scalar, T|scalar)": "clamp",
 }
-_FOR_FLOATS: Final = {"max": "fmax_common", "min": "fmin_common", "clamp": "fclamp"}
+_FOR_FLOATS: Final = {"max": "fmax", "min": "fmin", "clamp": "fclamp"}
 _COMPARISONS: Final = {
     "isequal": "oeq", "isnotequal": "une", "isgreater": "ogt", "isgreaterequal": "oge",
     "isless": "olt", "islessequal": "ole", "islessgreater": "one", "isordered": "ord",
@@ -178,6 +178,7 @@ RULES: Final = RuleTable(
         **dict.fromkeys(_CLASSES, typed("F truth(T)", _classification)),
         **dict.fromkeys(["any", "all"], typed("I bool(T)", _any_or_all)),
         "shuffle2": typed("shuffle T(vector, vector, bits)", _shuffle_two),
+        "popcount": typed("I T(T)", instruction("BitCount")),
         "dot": typed("dot scalar(T, T)", _dot),
         "prefetch": typed("void(^, size)", _prefetch),
         "printf": _printf,

@@ -22,7 +22,14 @@ from .rules import Call, Rule
 
 _ON_BITS: Final = {**integers.RULES, **bits.RULES, **floats.BITWISE_RULES}
 _LANEWISE: Final = {**_ON_BITS, **floats.RULES}
-_RULES: Final = {**_LANEWISE, **vectors.RULES, **memory.RULES, **hints.RULES, **constrained.RULES}
+_RULES: Final = {
+    **_LANEWISE,
+    **floats.WHOLE_RULES,
+    **vectors.RULES,
+    **memory.RULES,
+    **hints.RULES,
+    **constrained.RULES,
+}
 
 
 def run(module: Module, settings: Settings) -> None:

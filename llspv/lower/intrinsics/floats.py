@@ -9,11 +9,14 @@ from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.types import BFLOAT, HALF, I1, I16, I32, FloatType
-from ...ir.values import ConstantFloat, Instruction, Value, constant, integer_of
+from ...ir.values import CallSite, ConstantFloat, Instruction, Value, constant, integer_of
 from .rules import Call, Rule, formula, instruction
 
 _UNARY: Final = """sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10
     floor ceil trunc rint round"""
+_ARITHMETIC: Final = ("fadd", "fsub", "fmul", "fdiv", "frem")
+_WITH_ACCURACY: Final = """sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh exp exp2
+    exp10 expm1 log log2 log10 log1p sqrt rsqrt erf erfc atan2 pow hypot ldexp"""
 ROUNDING_SUFFIXES: Final = {
     '!"round.tonearest"': "_rte", '!"round.towardzero"': "_rtz", '!"round.upward"': "_rtp",
     '!"round.downward"': "_rtn",
@@ -97,6 +100,24 @@ def fused_rounded_to_odd(b: Builder, x: Value, y: Value, z: Value) -> Value:
     return b.select(b.fcmp("one", lost, 0), odd, total)
 
 
+def _with_accuracy(b: Builder, call: Call) -> Value:
+    """Intel's `llvm.fpbuiltin.*`: the plain operation, which keeps the call's attributes."""
+    name = call.name.removeprefix("fpbuiltin.")
+    if name in _ARITHMETIC:
+        result = b.append(Instruction(name, call.type, call.arguments, call.instruction.flags))
+    else:
+        result = b.retarget(call.instruction, f"ocl_{name}", *call.arguments)
+    result.site = CallSite(attributes=call.instruction.site.attributes)
+    return result
+
+
+def _sincos_with_accuracy(b: Builder, call: Call) -> Value:
+    value, sine, cosine = call.arguments
+    result = b.math("sincos", value, cosine)
+    result.site = CallSite(attributes=call.instruction.site.attributes)
+    return b.store(result, sine)
+
+
 def _multiply_add(b: Builder, call: Call) -> Value:
     if call.settings.fmuladd_is_mad:
         return b.retarget(call.instruction, "ocl_mad", *call.arguments)
@@ -167,6 +188,7 @@ def _to_half_bits(b: Builder, value: Value) -> Value:
     return b.bitcast(b.cast("fptrunc", value, types.HALF), I16)
 
 
+WHOLE_RULES: Final[dict[str, Rule]] = {"fpbuiltin.sincos": _sincos_with_accuracy}
 BITWISE_RULES: Final[dict[str, Rule]] = {
     "fabs": _fabs,
     "copysign": formula(_copysign, 2),
@@ -186,6 +208,7 @@ RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(["sincos", "sincospi"], _sine_and_cosine),
     **dict.fromkeys(["lround", "llround", "lrint", "llrint"], _round_to_integer),
     **dict.fromkeys(["fptosi.sat", "fptoui.sat"], _saturating_conversion),
+    **{f"fpbuiltin.{name}": _with_accuracy for name in (*_ARITHMETIC, *_WITH_ACCURACY.split())},
     "convert.from.fp16": _from_half_bits,
     "convert.to.fp16": formula(_to_half_bits, 1),
 }

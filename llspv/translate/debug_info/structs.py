@@ -92,7 +92,8 @@ def template(d: Describer, node: Node, target: SPIRVEntry) -> Steps[None]:
         name, value = argument.string("name"), argument["value"]
         if argument["tag"] == "DW_TAG_GNU_template_template_param":
             operands = name, argument.string("value"), *nowhere
-            arguments.append(out.intern("DebugTypeTemplateTemplateParameter", *operands))
+            if out.non_semantic:  # drivers take the OpenCL set's for a pack, and crash
+                arguments.append(out.intern("DebugTypeTemplateTemplateParameter", *operands))
         elif argument["tag"] != "DW_TAG_GNU_template_parameter_pack":
             type = yield from type_of(d, argument.node("type"))
             given = out.scalar(value) or out.none

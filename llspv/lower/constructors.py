@@ -1,0 +1,25 @@
+"""Marks the kernels that `@llvm.global_ctors` and `@llvm.global_dtors` list, and drops the lists.
+
+That is how C++ for OpenCL constructs its globals. A list that names any other function stays: only
+function pointers can express it.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..ir.module import Module
+from ..ir.uses import globals_in
+from ..ir.values import Function
+from ..options import Settings
+
+_MARKS: Final = {"llvm.global_ctors": "llspv.initializer", "llvm.global_dtors": "llspv.finalizer"}
+
+
+def run(module: Module, settings: Settings) -> None:
+    for listing in [variable for variable in module.variables if variable.name in _MARKS]:
+        called = [value for value in globals_in(listing.initializer) if isinstance(value, Function)]
+        if all(function.is_kernel for function in called):
+            for kernel in called:
+                module.metadata.attach(kernel, _MARKS[listing.name], "!{}")
+            module.remove({listing})
