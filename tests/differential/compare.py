@@ -37,7 +37,7 @@ class Failure(NamedTuple):
     unbuilt    the driver rejected the module
     crash      the driver died, hung or could not launch the kernel
     wrong      the results differ
-    oracle     no verdict: LLVM failed, or disagrees with itself before and after -O2
+    oracle     no verdict: LLVM failed, or disagrees with itself when it optimises
     """
 
     kind: str
@@ -82,9 +82,9 @@ def source(program):
     return optimised(program.text) if program.optimise else program.text
 
 
-def on_host(program, text):
+def on_host(program, text, level=0):
     buffers = [buffer.copy() for buffer in program.buffers]
-    run_native(text, program.kernel, buffers, ITEMS, timeout=TIMEOUT)
+    run_native(text, program.kernel, buffers, ITEMS, timeout=TIMEOUT, level=level)
     return buffers
 
 
@@ -155,6 +155,9 @@ def _execute(program, spirv, want, optimises):
     except WorkerError as error:
         return Failure("unbuilt" if isinstance(error, BuildError) else "crash", str(error))
     if detail := difference(program, got, want):
+        with suppress(WorkerError):
+            if not difference(program, got, on_host(program, source(program), level=2)):
+                return Failure("oracle", f"{detail}, but the host's other code generator agrees")
         return (program.optimise and check_oracle(program)) or Failure("wrong", detail)
     return None
 

@@ -32,15 +32,17 @@ DEVICE_ONLY = re.compile(r"^target (triple|datalayout) = .*|\bspir_(kernel|func)
 worker = Worker("the host JIT")
 
 
-def run_native(ir_text, function, args, global_size=1, *, timeout=60):
+def run_native(ir_text, function, args, global_size=1, *, timeout=60, level=0):
     """Calls `function`, updates the NumPy arrays in `args`, and returns its result.
 
     The other arguments are numbers, or None for a null pointer; integer results are signed. SPIR
     modules run too: a kernel is called once for each of `global_size` work-items, in order, and
     may use `get_global_id` but no other builtin. The host's data layout replaces the module's.
     SPIR64's differs from it only in aligning integers wider than 64 bits to 8 bytes, not 16.
+    `level` is the code generator's: 0 selects instructions in another way than the rest do.
     """
-    result, arrays = worker.call(_call, ir_text, function, args, global_size, timeout=timeout)
+    request = ir_text, function, args, global_size, level
+    result, arrays = worker.call(_call, *request, timeout=timeout)
     for index, contents in arrays.items():
         update(args[index], contents)
     return result
@@ -84,13 +86,13 @@ def _prototype(function):
     return ctypes.CFUNCTYPE(*(SCALARS[str(each).split()[0]] for each in types))
 
 
-def _call(ir_text, name, args, global_size):
+def _call(ir_text, name, args, global_size, level):
     llvm = _llvm()
     copies = {id(arg): _aligned_copy(arg) for arg in args if isinstance(arg, np.ndarray)}
     values = [copies[id(arg)].ctypes.data if id(arg) in copies else arg for arg in args]
     values = [value.item() if isinstance(value, np.generic) else value for value in values]
     # The baseline CPU, as newer instructions differ: AVX-512 flushes denormal bfloats.
-    machine = llvm.Target.from_default_triple().create_target_machine(opt=0, jit=True)
+    machine = llvm.Target.from_default_triple().create_target_machine(opt=level, jit=True)
     header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
     with (
         llvm.create_context() as context,
