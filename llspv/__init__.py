@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from .collector import CollectorPause
 from .errors import Error, InvalidIRError, InvalidSPIRVError, UnsupportedError, as_error
 from .libspirv import SPIRVModule
-from .options import Options, Settings
+from .options import DEFAULTS, Options, Settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -43,7 +43,7 @@ def to_module(source: Source, **options: Unpack[Options]) -> SPIRVModule:
     from . import pipeline
 
     with CollectorPause():
-        return pipeline.run(source, Settings(options))
+        return pipeline.run(source, Settings(options) if options else DEFAULTS)
 
 
 def to_spirv(source: Source, **options: Unpack[Options]) -> bytes:

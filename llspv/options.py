@@ -120,3 +120,6 @@ def _choice(option: str, value: str, choices: Mapping[str, T]) -> T:
 def _names(value: Iterable[str]) -> list[str]:
     """A lone string is one name, not its letters."""
     return [value] if isinstance(value, str) else list(value)
+
+
+DEFAULTS: Final = Settings({})

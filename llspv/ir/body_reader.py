@@ -55,7 +55,7 @@ class BodyReader:
         cursor.locals, self.blocks = locals, {}
         unfinished = []
         if lines[0][0] == " ":  # an entry block without a name takes the first free number
-            lines = [f"{sum(name[1:].isdigit() for name in locals)}:", *lines]
+            lines = [f"{len([name for name in locals if name[1:].isdigit()])}:", *lines]
         instructions: list[Instruction] = []
         for line in lines:
             if not line:

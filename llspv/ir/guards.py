@@ -51,6 +51,7 @@ def _check_nesting(data: bytes) -> None:
     brackets = _INERT.sub(b"", data.translate(_BRACKETS, _IRRELEVANT).replace(b'""', b""))
     brackets = brackets.translate(None, b'\n"')
     # Removing the innermost pairs lowers the depth by one at most, and leaves little to count.
-    steps = (1 if byte == 40 else -1 for byte in brackets.replace(b"()", b""))
-    if max(accumulate(steps), default=0) >= MAX_NESTING:
+    outer = brackets.replace(b"()", b"")
+    steps = (1 if byte == 40 else -1 for byte in outer)
+    if outer.count(b"(") >= MAX_NESTING and max(accumulate(steps)) >= MAX_NESTING:
         raise UnsupportedError(f"brackets nest deeper than the limit of {MAX_NESTING}")

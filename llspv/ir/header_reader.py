@@ -19,7 +19,37 @@ LINKAGES: Final = frozenset([
 _LINKER_WORDS: Final = frozenset(
     ["dso_local", "dso_preemptable", "hidden", "protected", "dllimport", "dllexport"]
 )
-_LAST_ATTACHMENTS: Final = re.compile(r" (!(?:[-\w.$\\]+ !\d+ !)*[-\w.$\\]+ !\d+) \{$")
+_DEFINITION: Final = re.compile(r'(define [^@"]*)(@[\w.$]+)(\([^!]*) (?:(![^"]*) )?\{$', re.ASCII)
+
+
+class HeaderReader:
+    """A module's kernels often differ only in name, so the rest is read once."""
+
+    def __init__(self, cursor: Cursor, groups: dict[str, Attributes]) -> None:
+        self.cursor, self.groups = cursor, groups
+        self.known: dict[tuple[str, str], tuple[Function, list[str]]] = {}
+
+    def read(self, line: str) -> tuple[str, Function, dict[str, Value]]:
+        parts = _DEFINITION.match(line)
+        if parts is None:
+            return read_header(self.cursor, line, self.groups)
+        before, token, after, attachments = parts.groups("")
+        if (before, after) not in self.known:
+            _, model, locals = read_header(self.cursor, f"{before}@_{after} {{", self.groups)
+            self.known[before, after] = model, list(locals)
+        model, spellings = self.known[before, after]
+        function = _like(model, token[1:])
+        function.metadata = attachments
+        return token, function, dict(zip(spellings, function.arguments, strict=True))
+
+
+def _like(model: Function, name: str) -> Function:
+    arguments = [Argument(a.type, a.name, a.attributes) for a in model.arguments]
+    function = Function(name, model.result, arguments, model.linkage)
+    function.type, function.metadata, function.variadic = model.type, model.metadata, model.variadic
+    function.convention, function.attributes = model.convention, model.attributes
+    function.result_attributes, function.section = model.result_attributes, model.section
+    return function
 
 
 def read_header(
@@ -28,8 +58,6 @@ def read_header(
     """The function's name as it is spelt, the function, and its arguments by their spelling."""
     function = Function("", types.VOID, [])
     is_definition = line.startswith("define")
-    if is_definition and (attached := _LAST_ATTACHMENTS.search(line, line.rindex(")"))):
-        line, function.metadata = line[: attached.start()], attached[1]
     cursor.start(line)
     tokens = cursor.tokens
     cursor.at = 1
@@ -88,11 +116,7 @@ def read_trailer(cursor: Cursor, value: GlobalValue, groups: dict[str, Attribute
 def declaration(line: str) -> tuple[str, Function]:
     """Read a declaration that names nothing else in its module. Most builtins' come back often."""
     token, model = _model(line)
-    arguments = [Argument(a.type, "", a.attributes) for a in model.arguments]
-    function = Function(model.name, model.result, arguments, model.linkage)
-    function.type, function.metadata, function.variadic = model.type, model.metadata, model.variadic
-    function.convention, function.result_attributes = model.convention, model.result_attributes
-    return token, function
+    return token, _like(model, model.name)
 
 
 @lru_cache(maxsize=2048)

@@ -120,7 +120,7 @@ class Metadata:
         node = self._nodes.get(name)
         if node is None:
             if self._lines is None:
-                lines = (line.partition(" = ") for line in self.text.split("\n"))
+                lines = [line.partition(" = ") for line in self.text.split("\n")]
                 self._lines = {name: text for name, _, text in lines}
             node = self._nodes[name] = Node(self, self._lines[name])
         return node

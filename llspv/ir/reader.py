@@ -10,7 +10,7 @@ from . import types
 from .body_reader import BodyReader
 from .cursor import Cursor, UnknownSyntaxError, parse_attributes, tokenize
 from .guards import MAX_NESTING
-from .header_reader import LINKAGES, declaration, read_header, read_trailer
+from .header_reader import LINKAGES, HeaderReader, declaration, read_trailer
 from .layout import DataLayout
 from .metadata import Metadata
 from .module import Module
@@ -48,6 +48,7 @@ class _Reader:
     def __init__(self) -> None:
         self.cursor = Cursor(self._named_type, self._alias)
         self.groups: dict[str, Attributes] = {}
+        self.headers = HeaderReader(self.cursor, self.groups)
         self.bodies = BodyReader(self.cursor, self.groups)
         self.home: dict[str, Type] = {}
         self.depth = 0
@@ -162,6 +163,6 @@ class _Reader:
             function.attributes = self.groups[f"#{group}"]
             locals: dict[str, Value] = {}
         else:
-            token, function, locals = read_header(self.cursor, line, self.groups)
+            token, function, locals = self.headers.read(line)
         self.cursor.globals[token] = module.add(function)
         return function, locals

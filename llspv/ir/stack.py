@@ -51,4 +51,5 @@ def with_enough_stack(inputs: Iterable[str | bytes], work: Callable[[], T]) -> T
 
 
 def _links(text: str) -> int:
-    return text.count("\n!") + text.count("!{") + text.count(" type ")
+    """Each tuple and each struct opens a brace, and any other node starts with `!DI`."""
+    return text.count("{") + text.count("!DI") + text.count("!Generic")

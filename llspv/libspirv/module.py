@@ -238,7 +238,7 @@ class SPIRVModule:
         key = (opcode, type, *operands)
         entry = self._interned.get(key)
         if not isinstance(entry, cls):
-            entry = self._interned[key] = self.add(cls, opcode, operands, type)
+            entry = self._interned[key] = self.place(self.create(cls, opcode, operands, type))
         return entry
 
     # Preamble

@@ -53,7 +53,7 @@ def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: l
     use = Use(context, call, name)
     for index, (kind, operand) in enumerate(zip(kinds, call.operands, strict=True)):
         if kind in ("IdScope", "IdMemorySemantics"):
-            use.demand(operand.type is types.I32, f"an i32 as operand {index + 1}")
+            use.demand(operand.type is types.I32, "i32 scopes and memory semantics")
             (_scope if kind == "IdScope" else _semantics)(use, integer_of(operand) or 0)
         elif kind == "MemoryAccess":
             _access(use, index, "MemoryAccess" in kinds[:index])
