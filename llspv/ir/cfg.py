@@ -63,10 +63,6 @@ def _reversed_edges(nodes: list[N], successors: Callable[[N], Iterable[N]]) -> d
     return found
 
 
-def immediate_dominators(blocks: list[Block]) -> dict[Block, Block]:
-    return dominator_tree(blocks, lambda block: block.successors)
-
-
 def dominator_tree(blocks: list[N], successors: Callable[[N], Iterable[N]]) -> dict[N, N]:
     """Each block's closest dominator; the entry is its own. `blocks` is in reverse postorder.
 

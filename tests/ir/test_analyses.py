@@ -55,7 +55,7 @@ def test_dominators_and_block_order(seed):
         graph.add_edges_from((block, target) for target in block.successors)
     cfg.order_blocks(function)
     expected = {blocks[0]: blocks[0], **networkx.immediate_dominators(graph, blocks[0])}
-    assert cfg.immediate_dominators(function.blocks) == expected
+    assert cfg.dominator_tree(function.blocks, lambda block: block.successors) == expected
     place = function.blocks.index
     assert all(place(parent) <= place(block) for block, parent in expected.items())
 
