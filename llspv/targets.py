@@ -6,6 +6,9 @@ from typing import Final, NamedTuple
 
 from .ir import spaces
 
+MAX_FIELDS: Final = 16_383
+"""The specification's limit for a struct, on every target."""
+
 
 class Target(NamedTuple):
     execution_model: str

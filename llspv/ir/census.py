@@ -9,16 +9,14 @@ from . import types
 from .module import Module
 from .types import Type
 from .values import (
+    COMPOUND,
     Constant,
-    ConstantAggregate,
     ConstantExpr,
     Function,
     Instruction,
     Value,
     nested_constants,
 )
-
-_COMPOUND = (ConstantAggregate, ConstantExpr)
 
 
 class Census:
@@ -54,7 +52,7 @@ class Census:
         """The constants that instructions use, and their parts."""
         used = {v for group in self.by_op.values() for i in group for v in i.operands}
         found: set[Value] = {value for value in used if isinstance(value, Constant)}
-        nested = [value for value in found if isinstance(value, _COMPOUND)]
+        nested = [value for value in found if isinstance(value, COMPOUND)]
         return found.union(*map(nested_constants, nested))
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from .layout import DataLayout
 from .metadata import Metadata
@@ -11,6 +11,9 @@ from .types import VOID, Type
 from .values import Alias, Function, GlobalValue, GlobalVariable
 
 G = TypeVar("G", bound=GlobalValue)
+
+CALLED_LISTS: Final = ("llvm.global_ctors", "llvm.global_dtors")
+"""The variables that list what runs before and after the program."""
 
 
 class Module:

@@ -8,9 +8,8 @@ from . import cfg
 from .mangling import demangle
 from .module import Module
 from .values import (
+    COMPOUND,
     Constant,
-    ConstantAggregate,
-    ConstantExpr,
     Function,
     GlobalValue,
     GlobalVariable,
@@ -21,7 +20,7 @@ from .values import (
 
 def globals_in(value: Value | None) -> list[GlobalValue]:
     """The functions and variables whose addresses a constant holds."""
-    if isinstance(value, (ConstantAggregate, ConstantExpr)):
+    if isinstance(value, COMPOUND):
         return [part for part in nested_constants(value) if isinstance(part, GlobalValue)]
     return [value] if isinstance(value, GlobalValue) else []
 

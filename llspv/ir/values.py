@@ -94,6 +94,10 @@ class ConstantExpr(Constant):
         self.type, self.name, self.instruction = instruction.type, "", instruction
 
 
+COMPOUND: Final = (ConstantAggregate, ConstantExpr)
+"""The constants that are made of others."""
+
+
 def constant(type: Type, value: float) -> Constant:
     """A number as a constant of a scalar type, or in each lane of a vector type."""
     if type.lanes:

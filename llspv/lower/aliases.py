@@ -27,7 +27,6 @@ def run(module: Module, settings: Settings) -> None:
             wrapper.metadata = target.metadata if target.is_kernel else ""
             forward_to(module, wrapper, target)
         elif isinstance(target, GlobalVariable) and target.is_local:
-            module.remove({target})
-            target.name, target.linkage = name, linkage
-            module.add(target)
+            module.rename(target, name)
+            target.linkage = linkage
     module.aliases = []

@@ -7,12 +7,12 @@ from typing import Final
 from ..ir import spaces, types
 from ..ir.body_reader import OPAQUE
 from ..ir.census import Census
+from ..ir.module import CALLED_LISTS
 from ..ir.types import IntType, Type, VectorType
 from ..ir.values import GlobalVariable, Instruction, nested_constants
 from ..options import Settings
 from . import legality
 from .late_addresses import is_initialized_local, late_addresses
-from .parameters import wraps_by_value
 
 TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
 UNSUPPORTED_EXTENSIONS: Final = {
@@ -40,7 +40,7 @@ def is_beyond_reach(type: Type) -> bool:
 
 
 def constructors(census: Census, settings: Settings) -> bool:
-    lists = [v for v in census.variables if v.name in ("llvm.global_ctors", "llvm.global_dtors")]
+    lists = [v for v in census.variables if v.name in CALLED_LISTS]
     return bool(lists) and not settings.permits("FunctionPointersINTEL")
 
 
@@ -59,7 +59,7 @@ def entry_points(census: Census, settings: Settings) -> bool:
     if any(call.callee and call.callee.is_kernel for call in census.having("call")):
         return True
     arguments = [a for f in census.functions if f.is_kernel for a in f.arguments]
-    if any(map(wraps_by_value, arguments)):
+    if any(map(legality.wraps_by_value, arguments)):
         return True
     return not all(legality.is_plain_parameter(t, settings) for t in {a.type for a in arguments})
 

@@ -12,8 +12,7 @@ from ..ir.module import Module
 from ..ir.rewrite import prepend, replace_uses
 from ..ir.values import Argument, Attributes, Function, Value
 from ..options import Settings
-from .legality import is_plain_parameter
-from .parameters import wraps_by_value
+from .legality import is_plain_parameter, wraps_by_value
 from .wrappers import split_off_bodies
 
 

@@ -6,10 +6,8 @@ from ..errors import UnsupportedError
 from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import prepend
-from ..ir.values import ConstantAggregate, ConstantExpr, Function, Value, nested_constants
+from ..ir.values import COMPOUND, ConstantAggregate, ConstantExpr, Function, Value, nested_constants
 from ..options import Settings
-
-_COMPOUND = (ConstantExpr, ConstantAggregate)
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -23,7 +21,7 @@ def _has_expression(value: Value) -> bool:
 
 def _expand_in(module: Module, function: Function) -> None:
     users = [i for i in function.instructions() if i.op != "debug"]
-    used = dict.fromkeys([v for user in users for v in user.operands if isinstance(v, _COMPOUND)])
+    used = dict.fromkeys([v for user in users for v in user.operands if isinstance(v, COMPOUND)])
     wanted = [value for value in used if _has_expression(value)]
     if not wanted:
         return

@@ -10,7 +10,8 @@ from ..ir import values as ir
 from ..ir.layout import DataLayout
 from ..ir.types import Type
 from ..ir.values import Value
-from .legality import MAX_FIELDS, MAX_PARTS, is_odd_integer
+from ..targets import MAX_FIELDS
+from .legality import MAX_PARTS, is_odd_integer
 
 MAX_BYTES: Final = 1 << 28
 

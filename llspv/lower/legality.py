@@ -8,13 +8,13 @@ from typing import Final
 from ..ir import cfg, types
 from ..ir.layout import DataLayout
 from ..ir.types import ArrayType, IntType, PointerType, StructType, Type
-from ..ir.values import ConstantAggregate, ConstantBytes, Instruction, Value
+from ..ir.values import Argument, ConstantAggregate, ConstantBytes, Instruction, Value
 from ..options import Settings
+from ..targets import MAX_FIELDS
 
 MACHINE_WIDTHS: Final = (8, 16, 32, 64)
 MAX_PARTS: Final = 65_532
 """What one instruction has room for, besides its opcode, type and id."""
-MAX_FIELDS: Final = 16_383
 MAX_INTEGER_BITS: Final = 8192
 MAX_LANES: Final = 4096
 
@@ -58,6 +58,12 @@ def is_plain_parameter(type: Type, settings: Settings) -> bool:
     if type.bits == 1 or types.is_aggregate(type):
         return False
     return not is_odd_integer(type) and not is_odd_vector(type, settings)
+
+
+def wraps_by_value(argument: Argument) -> bool:
+    """Whether it is passed through memory, but not as drivers expect: a `byval` struct."""
+    marks, pointee = argument.attributes
+    return "byref" in marks or ("byval" in marks and not isinstance(pointee, StructType))
 
 
 def is_too_long(value: Value | None) -> bool:

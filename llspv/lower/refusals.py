@@ -9,7 +9,7 @@ from ..errors import UnsupportedError
 from ..ir import types
 from ..ir.body_reader import OPAQUE
 from ..ir.builder import Builder
-from ..ir.module import Module
+from ..ir.module import CALLED_LISTS, Module
 from ..ir.places import located
 from ..ir.rewrite import REMOVED, rewrite_all
 from ..ir.types import Type, VectorType
@@ -26,7 +26,6 @@ _REASONS: Final = {
     "call.asm": "inline assembly cannot run on a SPIR-V device",
     "va_arg": "SPIR-V has no variadic functions, other than printf",
 }
-_CALLED_LISTS: Final = ("llvm.global_ctors", "llvm.global_dtors")
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -37,14 +36,14 @@ def run(module: Module, settings: Settings) -> None:
     _drop_unreachable(module)
     _check_extensions(module, settings)
     for variable in module.variables:
-        if variable.name in _CALLED_LISTS and settings.permits("FunctionPointersINTEL"):
+        if variable.name in CALLED_LISTS and settings.permits("FunctionPointersINTEL"):
             continue
         listed = variable.linkage == "appending" and types.member_count(variable.value_type)
         if listed and variable.section != "llvm.metadata" and not variable.name.endswith(".used"):
             way = " without --spirv-ext=+SPV_INTEL_function_pointers"
             raise UnsupportedError(
                 f"@{variable.name} is a list for the linker, which SPIR-V lacks"
-                + way * (variable.name in _CALLED_LISTS)
+                + way * (variable.name in CALLED_LISTS)
             )
     rewrite_all(module, _check)
     for function in module.definitions:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..ir.module import Module
+from ..ir.module import CALLED_LISTS, Module
 from ..ir.places import located
 from ..ir.uses import globals_in
 from ..ir.values import GlobalValue, GlobalVariable
@@ -17,7 +17,6 @@ from .hints import add_newer_math_modes
 from .kernels import add_entry_points
 from .preamble import add_preamble
 
-_RUN_BY_THE_DRIVER: Final = ("llvm.global_ctors", "llvm.global_dtors")
 _HINTING_EXTENSIONS: Final = frozenset(
     ["SPV_INTEL_memory_access_aliasing", "SPV_INTEL_fp_max_error"]
 )
@@ -47,7 +46,7 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
 
 def _is_exported(variable: GlobalVariable) -> bool:
     if variable.linkage == "appending":
-        return variable.name in _RUN_BY_THE_DRIVER and bool(globals_in(variable.initializer))
+        return variable.name in CALLED_LISTS and bool(globals_in(variable.initializer))
     return variable.initializer is not None and not variable.is_local
 
 

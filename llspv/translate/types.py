@@ -13,9 +13,7 @@ from ..libspirv import SPIRVModule, SPIRVType, SPIRVTypePointer, grammar, op
 from ..libspirv.entry import Operand
 from ..libspirv.requirements import capability
 from ..options import Settings
-
-MAX_MEMBERS: Final = 16_383
-"""The specification's limit for a struct."""
+from ..targets import MAX_FIELDS
 
 # Intel's address spaces, which mean this only under a SPIR triple.
 _PARTS_OF_GLOBAL: Final = {5: "DeviceOnlyINTEL", 6: "HostOnlyINTEL"}
@@ -98,8 +96,8 @@ class TypeMap(dict[ir.Type, SPIRVType]):
     def _struct(self, type: ir.StructType) -> SPIRVType:
         if type.opaque:
             return self._spirv.add_type(op.TypeOpaque, type.name)
-        if len(type.parts) > MAX_MEMBERS:
-            raise UnsupportedError(f"a struct value has more than SPIR-V's {MAX_MEMBERS} members")
+        if len(type.parts) > MAX_FIELDS:
+            raise UnsupportedError(f"a struct value has more than SPIR-V's {MAX_FIELDS} members")
         struct = self._spirv.add_struct_type([self[field] for field in type.parts])
         if type.name and not self._settings.strip_debug:
             struct.name = type.name

@@ -24,6 +24,7 @@ from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 from ...ir.types import Type
 from ...ir.uses import builtin_name, globals_in
 from ...ir.values import (
+    COMPOUND,
     Argument,
     Constant,
     ConstantAggregate,
@@ -52,7 +53,6 @@ from .regions import (
 )
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
-_COMPOSED: Final = ConstantExpr, ConstantAggregate
 _CONSTANT_MEMORY: Final = 64 * 1024  # the bytes that every OpenCL device has
 COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
@@ -102,7 +102,7 @@ class Analysis:
         self._follows_numbers = any(map(self._makes_pointer, every))
         self._code = {f: [i for i in body if self._matters(i)] for f, body in code.items()}
         self._expressions = {
-            function: [v for i in body for v in i.operands if isinstance(v, _COMPOSED)]
+            function: [v for i in body for v in i.operands if isinstance(v, COMPOUND)]
             for function, body in code.items()
         }
         self._entered = _entered_from_outside(module, every)
