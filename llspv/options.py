@@ -53,7 +53,7 @@ class Settings:
         self.target = _choice("target", options.get("target", "opencl"), TARGETS)
         version = options.get("max_version", "1.6")
         text = ".".join(map(str, version)) if isinstance(version, tuple) else version
-        self.max_version = _choice("max_version", text, VERSIONS)
+        self.max_version = min(_choice("max_version", text, VERSIONS), self.target.newest_version)
         self.is_version_stated = "max_version" in options
         """Whether the caller vouches that the driver takes `max_version`."""
         self.preserve_auxdata = bool(options.get("preserve_auxdata"))
@@ -62,6 +62,8 @@ class Settings:
         non_semantic = self.preserve_auxdata or self.debug_info_set.startswith("NonSemantic.")
         implied = ["SPV_KHR_non_semantic_info"] * non_semantic
         self.extensions = allowed_extensions(implied + _names(options.get("extensions", ())))
+        if self.target.extensions is not None:
+            self.extensions &= self.target.extensions
         self.limits = Limits(self.max_version, self.extensions, self.target.forbidden_capabilities)
         self.kernels = _entry_names(options.get("kernels", ()))
         """The entry point's name for each LLVM name; empty if the module marks its own kernels."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import deque
 
 from ..errors import UnsupportedError
+from ..ir.editing import rename
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.uses import builtin_name, references
 from ..ir.values import Function, GlobalValue, GlobalVariable
 from ..options import Settings
 from .divergence import guard_loops
-from .editing import rename
 from .triggers import is_flat
 
 
@@ -22,7 +22,7 @@ def run(module: Module, settings: Settings) -> None:
     if missing:
         raise UnsupportedError(_listing(missing, users))
     module.remove({*module.functions, *module.variables}.difference(users))
-    for kernel in kernels if is_flat(module, settings) else ():
+    for kernel in kernels if settings.target.adds_barriers and is_flat(module, settings) else ():
         guard_loops(module, kernel)
     _name_entry_points(module, {k: settings.kernels.get(k.name, k.name) for k in kernels})
 

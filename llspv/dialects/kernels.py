@@ -12,13 +12,13 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import types
 from ..ir.builder import Builder
+from ..ir.editing import add_variant, copy_blocks, keep_only
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
 from ..ir.uses import reachable
 from ..ir.values import NO_ATTRIBUTES, Attributes, Function, GlobalVariable, Instruction, Value
 from ..options import Settings
-from .editing import add_variant, copy_blocks, keep_only
 from .status import add_parameter, has_parameter, report
 from .triggers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
 

@@ -7,11 +7,11 @@ from typing import Final
 
 from ..ir import types
 from ..ir.builder import Builder
+from ..ir.editing import intrinsic, trap
 from ..ir.module import Module
 from ..ir.types import I1, I8, I32, I64, VOID
 from ..ir.values import Value, constant
 from ..options import Settings
-from .editing import intrinsic, trap
 from .formulas import Formula, expand_calls, in_both_widths, math
 
 # By signature: the functions whose OpenCL.std instruction has the same name.

@@ -10,12 +10,12 @@ from typing import Final
 
 from ..ir import spaces, types
 from ..ir.builder import Builder
+from ..ir.editing import callers_of
 from ..ir.module import Module
 from ..ir.rewrite import rewrite
 from ..ir.types import I32
 from ..ir.values import Argument, Atomic, Function, Instruction, Value, constant
 from ..options import Settings
-from .editing import callers_of
 
 STATUS: Final = "llspv.status"
 _TRAPPED: Final = -1

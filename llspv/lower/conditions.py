@@ -82,8 +82,12 @@ def aliases(census: Census, settings: Settings) -> bool:
     return bool(census.module.aliases)
 
 
+def local_initializers(census: Census, settings: Settings) -> bool:
+    return any(map(is_initialized_local, census.variables))
+
+
 def initializers(census: Census, settings: Settings) -> bool:
-    return any(map(is_initialized_local, census.variables)) or bool(late_addresses(census.module))
+    return bool(late_addresses(census.module))
 
 
 def expressions(census: Census, settings: Settings) -> bool:

@@ -1,17 +1,14 @@
-"""Does at run time the initialization that SPIR-V cannot state, or that drivers get wrong.
+"""Fills in at run time the addresses that an initializer cannot hold, or that drivers get wrong.
 
-Workgroup variables take no initializer, so every work-item stores it and then waits at a barrier.
-
-Some addresses are filled in late (`late_addresses` tells which). Each starts as a marker, and
-whatever can be entered from outside first swaps the markers for the addresses, unless a flag says
-that this has been done. Being a compare-exchange, a swap that comes second changes nothing.
+`late_addresses` tells which. Each starts as a marker, and whatever can be entered from outside
+first swaps the markers for the addresses, unless a flag says that this has been done. Being a
+compare-exchange, a swap that comes second changes nothing.
 Another module could read a marker before any of that, so nothing that leads to one is exported.
 """
 
 from __future__ import annotations
 
 from collections.abc import Container
-from functools import partial
 from typing import Final, NamedTuple
 
 from ..ir import cfg, spaces, types
@@ -31,11 +28,10 @@ from ..ir.values import (
     GlobalValue,
     GlobalVariable,
     Instruction,
-    Undef,
     Value,
 )
 from ..options import Settings
-from .late_addresses import holders_of, is_initialized_local, late_addresses
+from .late_addresses import holders_of, late_addresses
 
 _MARKER: Final = 0x0BAD_C0D1
 
@@ -55,19 +51,14 @@ def run(module: Module, settings: Settings) -> None:
     for variable in cfg.postorder(late, lambda held: holders.get(held, ())):
         variable.linkage = "internal"
     _make_writable(module, late)
-    stores = {v: v.initializer for v in module.variables if is_initialized_local(v)}
-    for variable in stores:
-        variable.initializer, variable.is_constant = Undef(variable.value_type), False
     patches: list[_Patch] = []
     for variable, named in late.items():
         assert variable.initializer is not None
         variable.initializer = _cut(module, variable, variable.initializer, 0, named, patches)
-    patcher = _patcher(module, patches) if patches else None
+    patcher = _patcher(module, patches)
     for function, used in reached.items():
-        own = {
-            v: value for v, value in stores.items() if value and v in used and function.is_kernel
-        }
-        prepend(module, function, partial(_start, own, None if used.isdisjoint(late) else patcher))
+        if not used.isdisjoint(late):
+            prepend(module, function, lambda b: b.call(patcher))
 
 
 def _make_writable(module: Module, wanted: Container[GlobalVariable]) -> None:
@@ -132,13 +123,3 @@ def _swap(b: Builder, patch: _Patch) -> None:
     else:
         swap = b.emit("cmpxchg", types.struct([value.type, types.I1]), place, marker, value)
         swap.align, swap.atomic = align, Atomic("acq_rel", "device", "acquire")
-
-
-def _start(stores: dict[GlobalVariable, Value], patcher: Function | None, b: Builder) -> None:
-    if patcher:
-        b.call(patcher)
-    for variable, value in stores.items():
-        b.store(value, variable, variable.align)
-    if stores:
-        semantics = model.MEMORY_OF_SPACE[spaces.LOCAL] | model.ORDERINGS["seq_cst"]
-        b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)

@@ -10,7 +10,7 @@ from ..ir.uses import globals_in
 from ..ir.values import GlobalValue, GlobalVariable
 from ..libspirv import SPIRVModule
 from ..options import Settings
-from .bodies import translate_body
+from .bodies import HANDLERS, translate_body
 from .built_in_variables import declare_unread
 from .context import FunctionContext, ModuleContext
 from .hints import add_newer_math_modes
@@ -33,7 +33,7 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
         except Exception as fault:
             raise located(fault, module, value) from fault.__cause__
     declare_unread(context)
-    bodies = {function: translate_body(context, function) for function in module.definitions}
+    bodies = {f: translate_body(FunctionContext(context, f), HANDLERS) for f in module.definitions}
     _add_metadata(context, list(bodies.values()))
     if context.wants_debug_info:
         from .debug_info import add_debug_info

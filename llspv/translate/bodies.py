@@ -11,13 +11,13 @@ from ..ir.places import located
 from ..ir.types import Type
 from ..libspirv import SPIRVValue
 from . import aggregates, arithmetic, calls, control, memory
-from .context import FunctionContext, ModuleContext
+from .context import FunctionContext
 from .hints import decorate_flags
 
 Handler = Callable[[FunctionContext, ir.Instruction], SPIRVValue]
 """Returns the result, or for an instruction without one, the last entry that it made."""
 
-_HANDLERS: Final[dict[str, Handler]] = {
+HANDLERS: Final[dict[str, Handler]] = {
     **arithmetic.HANDLERS,
     **aggregates.HANDLERS,
     **memory.HANDLERS,
@@ -26,9 +26,8 @@ _HANDLERS: Final[dict[str, Handler]] = {
 }
 
 
-def translate_body(module: ModuleContext, function: ir.Function) -> FunctionContext:
-    context = FunctionContext(module, function)
-    values = context.values
+def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> FunctionContext:
+    module, function, values = context.module, context.ir, context.values
     seen: set[Type] = set()
     instruction = None
     try:
@@ -39,7 +38,7 @@ def translate_body(module: ModuleContext, function: ir.Function) -> FunctionCont
             for instruction in block.instructions:
                 if instruction.op == "debug":
                     continue
-                handler = _HANDLERS.get(instruction.op)
+                handler = handlers.get(instruction.op)
                 if handler is None:
                     raise UnsupportedError(f"`{instruction.op}` has no SPIR-V form")
                 fresh, start = module.spirv.bound, len(code)

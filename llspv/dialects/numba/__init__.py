@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ...ir.editing import drop_unused, sweep
 from ...ir.module import Module
 from ...ir.uses import references
 from ...options import Settings
-from ..editing import drop_unused, sweep
 from ..formulas import expand_calls
 from ..triggers import NUMBA_ENVIRONMENT, is_flat
 from . import exceptions, helpers

@@ -14,11 +14,11 @@ from typing import Final
 
 from ...ir import cfg, types
 from ...ir.builder import Builder
+from ...ir.editing import add_constant, trap
 from ...ir.module import Module
 from ...ir.rewrite import prepend, replace_uses
 from ...ir.types import VOID
 from ...ir.values import Argument, Block, Function, Instruction, Value, zero
-from ..editing import add_constant, trap
 from ..triggers import excinfo_of
 
 _DESCRIPTIONS: Final = (".const.picklebuf.", ".const.pickledata.", "__excinfo_unwrap_args")

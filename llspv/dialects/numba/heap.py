@@ -12,14 +12,14 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import cfg, types
 from ...ir.builder import Builder
+from ...ir.editing import callers_of, drop_unused, inline, sweep, trap
 from ...ir.module import Module
 from ...ir.rewrite import rewrite
+from ...ir.shapes import Shapes
+from ...ir.slots import promote
 from ...ir.values import Function, Instruction, Value, integer_of
 from ...options import Settings
-from ..editing import callers_of, drop_unused, inline, sweep, trap
 from ..folding import fold
-from ..shapes import Shapes
-from ..slots import promote
 from ..spaces.origins import HEAP
 from .helpers import DATA_FIELD, FIELDS, SIZE_FIELD
 

@@ -10,11 +10,11 @@ from typing import Final
 
 from ...ir import cfg
 from ...ir.builder import Builder
+from ...ir.editing import callers_of
 from ...ir.module import Module
 from ...ir.types import I32
 from ...ir.values import Argument, Block, Function, Instruction, Value, constant, integer_of
 from ...options import Settings
-from ..editing import callers_of
 from ..triggers import excinfo_of
 from .exceptions import description
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...ir.editing import callers_of
 from ...ir.module import Module
 from ...ir.values import Function, Instruction
 from ...options import Settings
-from ..editing import callers_of
 from ..formulas import Formula, expand_calls
 from . import libdevice, threads, warps
 

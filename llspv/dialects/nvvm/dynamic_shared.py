@@ -10,12 +10,12 @@ from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import spaces, types
+from ...ir.editing import callers_of
 from ...ir.module import Module
 from ...ir.names import spell
 from ...ir.rewrite import replace_uses
 from ...ir.uses import references
 from ...ir.values import Argument, Attributes, GlobalValue
-from ..editing import callers_of
 from ..status import STATUS
 from .threads import is_dynamic_shared
 

@@ -13,9 +13,9 @@ from typing import Final
 
 from ...ir import types
 from ...ir.builder import Builder
+from ...ir.editing import intrinsic
 from ...ir.types import DOUBLE, FLOAT, HALF, I16, I32, I64, Type
 from ...ir.values import Value, constant
-from ..editing import intrinsic
 from ..formulas import Formula, in_both_widths, math
 from ..libm import MATH, classify
 

@@ -8,13 +8,13 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
+from ...ir.editing import add_constant
 from ...ir.layout import round_up
 from ...ir.module import Module
 from ...ir.rewrite import rewrite_all
 from ...ir.roots import place_of
 from ...ir.types import DOUBLE, I32, I64, Type
 from ...ir.values import ConstantBytes, ConstantNull, GlobalVariable, Instruction, Value
-from ..editing import add_constant
 
 _DIRECTIVE: Final = re.compile(rb"%([-+ #0-9.*]*)(hh|h|ll|l|z|j|t|)(.)", re.S)
 

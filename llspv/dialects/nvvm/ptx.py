@@ -9,12 +9,12 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
+from ...ir.editing import trap
 from ...ir.module import Module
 from ...ir.names import unquote
 from ...ir.rewrite import REMOVED, rewrite_all
 from ...ir.types import DOUBLE, FLOAT, I32, Type
 from ...ir.values import Instruction, Value
-from ..editing import trap
 from ..formulas import Formula
 from . import libdevice, threads, warps
 

@@ -9,10 +9,10 @@ from typing import Final
 from ...ir import memory_model as model
 from ...ir import spaces, types
 from ...ir.builder import Builder
+from ...ir.editing import trap
 from ...ir.rewrite import REMOVED
 from ...ir.types import I1, I32, VOID
 from ...ir.values import Atomic, GlobalVariable, Undef, Value, constant
-from ..editing import trap
 from ..formulas import Formula
 
 _REGISTERS: Final = {

@@ -74,7 +74,7 @@ def _extract(b: Builder, call: Call) -> Value:
 def _reverse(b: Builder, call: Call) -> Value:
     if call.settings.permits(_BITS):
         return b.builtin("BitReverse", call.type, *call.arguments)
-    from ..editing import intrinsic
+    from ...ir.editing import intrinsic
 
     lanes = f"v{call.type.lanes}" if call.type.lanes else ""
     return intrinsic(b, f"bitreverse.{lanes}i{call.type.bits}", call.type, *call.arguments)

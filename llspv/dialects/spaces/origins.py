@@ -20,6 +20,7 @@ from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.module import Module
 from ...ir.places import located
+from ...ir.shapes import Leaf, Shapes
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 from ...ir.types import Type
 from ...ir.uses import builtin_name, globals_in
@@ -37,7 +38,6 @@ from ...ir.values import (
     Value,
     integer_of,
 )
-from ..shapes import Leaf, Shapes
 from .conventions import Convention
 from .regions import (
     NOWHERE,

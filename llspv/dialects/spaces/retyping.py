@@ -7,6 +7,7 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
+from ...ir.editing import add_variant
 from ...ir.module import Module
 from ...ir.places import located
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
@@ -27,7 +28,6 @@ from ...ir.values import (
     Value,
     zero,
 )
-from ..editing import add_variant
 from .origins import Analysis, Instance, is_builtin, is_by_value
 from .placement import Placement, reads_bits, writes_bits
 from .regions import join

@@ -1,4 +1,4 @@
-"""Promotes stack slots to registers, so that inference sees where each pointer comes from.
+"""Promotes stack slots to registers.
 
 A slot whose address is only loaded from and stored to, at constant offsets, falls apart into
 cells, one for each scalar. Aggregates in registers are followed as lists of scalars too, and are
@@ -15,15 +15,14 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Final
 
-from ..ir import cfg, types
-from ..ir.builder import Builder
-from ..ir.module import Module
-from ..ir.rewrite import REMOVED, rewrite
-from ..ir.types import PointerType, Type
-from ..ir.values import Block, ConstantInt, Function, Instruction, Undef, Value, integer_of, zero
-from ..options import Settings
+from . import cfg, types
+from .builder import Builder
 from .editing import sweep
+from .module import Module
+from .rewrite import REMOVED, rewrite
 from .shapes import Shapes
+from .types import PointerType, Type
+from .values import Block, ConstantInt, Function, Instruction, Undef, Value, integer_of, zero
 
 _MOST_CELLS: Final = 256  # in one aggregate
 
@@ -47,12 +46,6 @@ class _Scalars(Value):
 
     def __init__(self, type: Type, parts: list[Value]) -> None:
         self.type, self.name, self.parts = type, "", parts
-
-
-def run(module: Module, settings: Settings) -> None:
-    shapes = Shapes(module.layout)
-    for function in module.definitions:
-        promote(module, function, shapes)
 
 
 def promote(module: Module, function: Function, shapes: Shapes) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..ir import types
-from ..ir.layout import DataLayout
-from ..ir.types import ArrayType, PointerType, StructType, Type
-from ..ir.values import ConstantInt, ConstantNull, Instruction, Undef, Value, zero
+from . import types
+from .layout import DataLayout
+from .types import ArrayType, PointerType, StructType, Type
+from .values import ConstantInt, ConstantNull, Instruction, Undef, Value, zero
 
 
 class Leaf(NamedTuple):

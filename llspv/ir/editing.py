@@ -1,15 +1,15 @@
-"""Edits that several dialects share: copying and inlining functions, pruning, and early exits."""
+"""Edits that several stages share: copying and inlining functions, pruning, and early exits."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from ..ir import cfg, types
-from ..ir.builder import Builder
-from ..ir.module import Module
-from ..ir.rewrite import REMOVED, remove_dead_code
-from ..ir.uses import reachable
-from ..ir.values import (
+from . import cfg, types
+from .builder import Builder
+from .module import Module
+from .rewrite import REMOVED, remove_dead_code
+from .uses import reachable
+from .values import (
     Argument,
     Block,
     Function,
