@@ -21,6 +21,7 @@ PREFIXES = {
     "headers": ["spirv-headers 1.4.350.0.*"],
     "llvm": ["llvm-spirv-19", "llvm-tools-19", "clang-19"],
     "pocl": ["pocl-cpu 7.1.*", "binutils"],  # PoCL runs `ld` on every kernel
+    "vulkan": ["mesa-lavapipe 26.2.*", "libvulkan-loader"],
 }
 
 

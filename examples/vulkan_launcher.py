@@ -1,0 +1,237 @@
+"""Launches the kernels of a module made with `target="vulkan"`. It needs the `vulkan` package.
+
+    program = Program(llspv.to_module(ir, target="vulkan"))
+    program.launch("saxpy", [np.float32(2), x, y], global_size=[1024], local_size=[64])
+
+All that it knows about a module comes from reflection. It is written to be read and copied, so each
+launch copies its arrays in and out, and waits.
+"""
+
+from contextlib import ExitStack
+from functools import cache
+
+import numpy as np
+import vulkan as vk
+
+WORKGROUP_SIZE_ID = 65000  # the specialization constant for x; y and z follow
+PUSH_CONSTANT_BYTES = 128
+
+VULKAN_1_2 = vk.VK_MAKE_VERSION(1, 2, 0)
+COMPUTE = vk.VK_SHADER_STAGE_COMPUTE_BIT
+HOST_MEMORY = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+PORTABILITY = "VK_KHR_portability_enumeration"  # without it, the loader hides MoltenVK
+PORTABILITY_SUBSET = "VK_KHR_portability_subset"  # must be enabled where it is offered
+EXTENSION_FEATURES = {
+    "VK_EXT_shader_atomic_float": vk.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT,
+    "VK_EXT_shader_atomic_float2": vk.VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT,
+    "VK_KHR_shader_clock": vk.VkPhysicalDeviceShaderClockFeaturesKHR,
+    "VK_KHR_shader_integer_dot_product": vk.VkPhysicalDeviceShaderIntegerDotProductFeatures,
+}
+
+
+class Program:
+    """A module on a device."""
+
+    def __init__(self, module):
+        self.kernels = {kernel.name: kernel for kernel in module.kernels}
+        self.device = open_device(tuple(module.features), tuple(module.device_extensions))
+        self.cleanup = ExitStack()
+        self.pipelines = {}
+        code = module.to_bytes()
+        push = [vk.VkPushConstantRange(stageFlags=COMPUTE, size=PUSH_CONSTANT_BYTES)]
+        create = self.device.create
+        self.shader = create(self.cleanup, "ShaderModule", codeSize=len(code), pCode=code)
+        self.layout = create(self.cleanup, "PipelineLayout", pPushConstantRanges=push)
+
+    def close(self):
+        self.cleanup.close()
+
+    def launch(self, name, arguments, global_size, local_size, spec_constants=None):
+        """Runs a kernel, and updates the arrays among its arguments.
+
+        For a pointer, pass an array or None; for workgroup memory, its size in bytes; and for all
+        else, a NumPy scalar or `bytes`. `spec_constants` maps ids to NumPy scalars.
+        """
+        kernel = self.kernels[name]
+        global_size, local_size = [*global_size, 1, 1][:3], [*local_size, 1, 1][:3]
+        groups = self.device.count_groups(global_size, local_size)
+        constants = {WORKGROUP_SIZE_ID + axis: np.uint32(n) for axis, n in enumerate(local_size)}
+        for id, value in (spec_constants or {}).items():
+            constants[id] = np.uint32(value) if value.dtype == bool else value  # a VkBool32
+        with ExitStack() as cleanup:
+            block, buffers = bytearray(kernel.block_size), {}
+            for parameter, argument in zip(kernel.parameters, arguments, strict=True):
+                if parameter.offset is None:
+                    constants[parameter.spec_id] = np.uint32(max(1, -(-argument // 4)))
+                    continue
+                field = self.field(cleanup, argument, buffers)
+                if len(field) != parameter.size:
+                    raise TypeError(f"{parameter} cannot take {len(field)} bytes: {argument!r}")
+                block[parameter.offset : parameter.offset + parameter.size] = field
+            if kernel.spills:
+                block, _ = self.device.upload(cleanup, bytes(block))
+            self.device.dispatch(
+                cleanup, self.pipeline(name, constants), self.layout, block, groups
+            )
+            for array, _, mapped in buffers.values():
+                if array.flags.writeable:
+                    array[...] = np.frombuffer(mapped, array.dtype, array.size).reshape(array.shape)
+
+    def field(self, cleanup, argument, buffers):
+        """An argument's bytes in the parameter block. An array passed twice is one buffer."""
+        if isinstance(argument, np.ndarray):
+            if id(argument) not in buffers:
+                buffers[id(argument)] = argument, *self.device.upload(cleanup, argument.tobytes())
+            return buffers[id(argument)][1]
+        if argument is None:
+            return bytes(8)
+        return argument if isinstance(argument, bytes) else argument.tobytes()
+
+    def pipeline(self, name, constants):
+        """The driver compiles a kernel once for each set of constants."""
+        entries, data = [], b""
+        for id, value in sorted(constants.items()):
+            entries.append((id, len(data), value.nbytes))
+            data += value.tobytes()
+        key = name, tuple(entries), data
+        if key not in self.pipelines:
+            values = vk.VkSpecializationInfo(
+                pMapEntries=[vk.VkSpecializationMapEntry(*entry) for entry in entries],
+                dataSize=len(data),
+                pData=vk.ffi.from_buffer(data),
+            )
+            stage = vk.VkPipelineShaderStageCreateInfo(
+                stage=COMPUTE, module=self.shader, pName=name, pSpecializationInfo=values
+            )
+            info = vk.VkComputePipelineCreateInfo(stage=stage, layout=self.layout)
+            handle = self.device.handle
+            self.pipelines[key] = vk.vkCreateComputePipelines(handle, None, 1, [info], None)[0]
+            self.cleanup.callback(vk.vkDestroyPipeline, handle, self.pipelines[key], None)
+        return self.pipelines[key]
+
+
+# The rest is Vulkan's usual set-up, with nothing of llspv in it.
+
+
+@cache
+def physical_device():
+    """The first one with Vulkan 1.2. The loader's VK_DRIVER_FILES narrows the choice."""
+    offered = [each.extensionName for each in vk.vkEnumerateInstanceExtensionProperties(None)]
+    portable = PORTABILITY in offered
+    info = vk.VkInstanceCreateInfo(
+        flags=vk.VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR if portable else 0,
+        pApplicationInfo=vk.VkApplicationInfo(apiVersion=VULKAN_1_2),
+        ppEnabledExtensionNames=[PORTABILITY] if portable else None,
+    )
+    for physical in vk.vkEnumeratePhysicalDevices(vk.vkCreateInstance(info, None)):
+        if vk.vkGetPhysicalDeviceProperties(physical).apiVersion >= VULKAN_1_2:
+            return physical
+    raise RuntimeError("there is no Vulkan 1.2 device")
+
+
+def feature_chain(physical, names, extensions):
+    """A VkPhysicalDeviceFeatures2 with just these features on."""
+    kinds = [vk.VkPhysicalDeviceVulkan11Features, vk.VkPhysicalDeviceVulkan12Features]
+    kinds += [EXTENSION_FEATURES[name] for name in extensions if name in EXTENSION_FEATURES]
+    structs = []
+    for kind in [*kinds, vk.VkPhysicalDeviceFeatures2]:
+        structs.append(kind(pNext=structs[-1] if structs else None))
+    chain = structs.pop()
+    vk.vkGetPhysicalDeviceFeatures2(physical, chain)
+    lacking = set(names)
+    for struct in [chain.features, *structs]:
+        for name in set(dir(struct)) - {"sType", "pNext"}:
+            if name not in names:
+                setattr(struct, name, False)
+            elif getattr(struct, name):
+                lacking.discard(name)
+    if lacking:
+        raise RuntimeError(f"the device lacks {', '.join(sorted(lacking))}")
+    return chain
+
+
+@cache
+def open_device(features, extensions):
+    return Device(physical_device(), features, extensions)
+
+
+class Device:
+    def __init__(self, physical, features, extensions):
+        self.properties = vk.vkGetPhysicalDeviceProperties(physical)
+        self.memory = vk.vkGetPhysicalDeviceMemoryProperties(physical)
+        families = vk.vkGetPhysicalDeviceQueueFamilyProperties(physical)
+        self.family = next(
+            i for i, family in enumerate(families) if family.queueFlags & vk.VK_QUEUE_COMPUTE_BIT
+        )
+        offered = {e.extensionName for e in vk.vkEnumerateDeviceExtensionProperties(physical, None)}
+        if lacking := set(extensions) - offered:
+            raise RuntimeError(f"the device lacks {', '.join(sorted(lacking))}")
+        queue = vk.VkDeviceQueueCreateInfo(queueFamilyIndex=self.family, pQueuePriorities=[1.0])
+        info = vk.VkDeviceCreateInfo(
+            pNext=feature_chain(physical, {"bufferDeviceAddress", *features}, extensions),
+            pQueueCreateInfos=[queue],
+            ppEnabledExtensionNames=[*extensions, *offered & {PORTABILITY_SUBSET}],
+        )
+        self.handle = vk.vkCreateDevice(physical, info, None)
+
+    def count_groups(self, size, local):
+        if any(n < 1 or total % n for total, n in zip(size, local, strict=True)):
+            raise ValueError(f"the global size {size} is not a multiple of the local size {local}")
+        groups = [total // n for total, n in zip(size, local, strict=True)]
+        limits = self.properties.limits
+        wanted = [*groups, *local, local[0] * local[1] * local[2]]
+        allowed = [*limits.maxComputeWorkGroupCount, *limits.maxComputeWorkGroupSize]
+        allowed.append(limits.maxComputeWorkGroupInvocations)
+        if any(n > most for n, most in zip(wanted, allowed, strict=True)):
+            raise ValueError(f"{groups} workgroups of size {local} are too many for the device")
+        return groups
+
+    def create(self, cleanup, kind, **fields):
+        """Calls vkCreate<kind> now, and vkDestroy<kind> on cleanup."""
+        info = getattr(vk, f"Vk{kind}CreateInfo")(**fields)
+        made = getattr(vk, f"vkCreate{kind}")(self.handle, info, None)
+        cleanup.callback(getattr(vk, f"vkDestroy{kind}"), self.handle, made, None)
+        return made
+
+    def upload(self, cleanup, data):
+        """A new buffer's device address, as 8 bytes, and its mapped memory."""
+        data += bytes(8 - len(data) % 8)  # never empty, and whole words for narrow atomics
+        usage = vk.lib.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
+        buffer = self.create(cleanup, "Buffer", size=len(data), usage=usage)
+        needs = vk.vkGetBufferMemoryRequirements(self.handle, buffer)
+        kind = next(
+            i
+            for i in range(self.memory.memoryTypeCount)
+            if needs.memoryTypeBits >> i & 1
+            and self.memory.memoryTypes[i].propertyFlags & HOST_MEMORY == HOST_MEMORY
+        )
+        flags = vk.VkMemoryAllocateFlagsInfo(flags=vk.lib.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT)
+        info = vk.VkMemoryAllocateInfo(pNext=flags, allocationSize=needs.size, memoryTypeIndex=kind)
+        memory = vk.vkAllocateMemory(self.handle, info, None)
+        cleanup.callback(vk.vkFreeMemory, self.handle, memory, None)
+        vk.vkBindBufferMemory(self.handle, buffer, memory, 0)
+        mapped = vk.vkMapMemory(self.handle, memory, 0, len(data), 0)
+        mapped[:] = data
+        # The package's own wrapper for this function discards the result.
+        query = vk.VkBufferDeviceAddressInfo(buffer=buffer)
+        address = vk.lib.vkGetBufferDeviceAddress(self.handle, vk.ffi.addressof(query))
+        return np.uint64(address).tobytes(), mapped
+
+    def dispatch(self, cleanup, pipeline, layout, block, groups):
+        pool = self.create(cleanup, "CommandPool", queueFamilyIndex=self.family)
+        info = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
+        commands = vk.vkAllocateCommandBuffers(self.handle, info)[0]
+        vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
+        vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, pipeline)
+        values = vk.ffi.from_buffer(block.ljust(PUSH_CONSTANT_BYTES, b"\0"))
+        vk.vkCmdPushConstants(commands, layout, COMPUTE, 0, PUSH_CONSTANT_BYTES, values)
+        vk.vkCmdDispatch(commands, *groups)
+        written = vk.VkMemoryBarrier(
+            srcAccessMask=vk.VK_ACCESS_SHADER_WRITE_BIT, dstAccessMask=vk.VK_ACCESS_HOST_READ_BIT
+        )
+        stages = vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, vk.VK_PIPELINE_STAGE_HOST_BIT
+        vk.vkCmdPipelineBarrier(commands, *stages, 0, 1, [written], 0, None, 0, None)
+        vk.vkEndCommandBuffer(commands)
+        queue = vk.vkGetDeviceQueue(self.handle, self.family, 0)
+        vk.vkQueueSubmit(queue, 1, [vk.VkSubmitInfo(pCommandBuffers=[commands])], None)
+        vk.vkQueueWaitIdle(queue)
