@@ -1,0 +1,74 @@
+"""Which routine serves each math function of OpenCL.std."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Final, NamedTuple
+
+from ...ir.types import DOUBLE, FLOAT, HALF, Type
+from .terms import Term
+
+_FILES: Final = {
+    "simple": """fabs copysign nan fmin fmax minmag maxmag fdim mad floor ceil trunc rint round
+        modf fract""",
+    "exponents": "ldexp frexp ilogb logb nextafter",
+    "fused": "fma",
+    "remainders": "fmod remainder remquo",
+    "roots": "sqrt rsqrt hypot",
+    "exponentials": "exp exp2 exp10 expm1 sinh cosh tanh",
+    "logarithms": "log log2 log10 log1p asinh acosh atanh",
+    "powers": "pow powr pown rootn cbrt",
+    "circular": "sin cos tan sincos sinpi cospi tanpi",
+    "angles": "asin acos atan atan2 asinpi acospi atanpi atan2pi",
+    "error_function": "erf erfc",
+    "gamma": "tgamma lgamma lgamma_r",
+}
+_FILE_OF: Final = {name: file for file, names in _FILES.items() for name in names.split()}
+_TRIVIAL: Final = frozenset(["fabs", "copysign", "nan", "fmin", "fmax", "fdim", "mad", "floor", "ceil", "trunc"])
+_ON_BITS: Final = ("fabs", "copysign", "nan", "nextafter")
+_OF_HALF: Final = ("fma", "fract")
+
+# Where the device's approximation will do. `half_*` allows 8192 ulp, which Vulkan does not promise
+# of a logarithm near 1; and it promises nothing of a sine beyond pi.
+_FOR_HALF_PREFIX: Final = ("divide", "recip", "sqrt", "rsqrt", "exp", "exp2", "exp10")
+_FOR_FLAGS: Final = (*_FOR_HALF_PREFIX, "log", "log2", "log10")
+_FOR_NATIVE_PREFIX: Final = (*_FOR_FLAGS, "powr", "sin", "cos", "tan")
+_NATIVE_IN_DOUBLE: Final = ("divide", "recip", "sqrt", "rsqrt")
+
+NAMES: Final = frozenset(
+    [*_FILE_OF, *(f"{kind}_{name}" for kind in ("native", "half") for name in _FOR_NATIVE_PREFIX)]
+)
+
+
+class Recipe(NamedTuple):
+    file: str
+    name: str
+    type: Type
+    """What it computes in."""
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether it is no longer than a call would be."""
+        return self.file == "native" or self.name in _TRIVIAL
+
+    def build(self, arguments: list[Term]) -> list[Term]:
+        file = import_module(f"llspv.vulkan.math.{self.file}")
+        routine: Callable[..., Term | tuple[Term, ...]] = getattr(file, self.name)
+        results = routine(*arguments)
+        return [results] if isinstance(results, Term) else list(results)
+
+
+def recipe_for(name: str, type: Type, may_approximate: bool) -> Recipe:
+    """For one of `NAMES`, on scalars of `type`."""
+    native: tuple[str, ...] = _FOR_FLAGS if may_approximate else ()
+    if name.startswith(("native_", "half_")):
+        prefix, _, name = name.partition("_")
+        native = _FOR_NATIVE_PREFIX if prefix == "native" else _FOR_HALF_PREFIX
+    working = type if type is DOUBLE or name in _ON_BITS else FLOAT
+    if name in native and (working is FLOAT or name in _NATIVE_IN_DOUBLE):
+        return Recipe("native", name, working)
+    if name == "fma" and may_approximate:
+        name = "mad"
+    suffix = "_of_half" if type is HALF and name in _OF_HALF else ""
+    return Recipe(_FILE_OF[name], name + suffix, working)

@@ -1,0 +1,70 @@
+"""The device's own approximations, for `native_*` and for calls that allow them.
+
+GLSL.std.450 leaves a result undefined outside a function's domain, so those cases are selected.
+"""
+
+from __future__ import annotations
+
+import math
+
+from .terms import INF, NAN, Term, select
+
+
+def divide(x: Term, y: Term) -> Term:
+    return x.rough_quotient(y)
+
+
+def recip(x: Term) -> Term:
+    return x.like(1).rough_quotient(x)
+
+
+def sqrt(x: Term) -> Term:
+    return select(x < 0, NAN, x.builtin("glsl_Sqrt"))
+
+
+def rsqrt(x: Term) -> Term:
+    return _if_positive(x, x.builtin("glsl_InverseSqrt"), x.like(INF).times_sign(x))
+
+
+def exp(x: Term) -> Term:
+    return x.builtin("glsl_Exp")
+
+
+def exp2(x: Term) -> Term:
+    return x.builtin("glsl_Exp2")
+
+
+def exp10(x: Term) -> Term:
+    return exp2(x * math.log2(10))
+
+
+def log(x: Term) -> Term:
+    return _if_positive(x, x.builtin("glsl_Log"), x.like(-INF))
+
+
+def log2(x: Term) -> Term:
+    return _if_positive(x, x.builtin("glsl_Log2"), x.like(-INF))
+
+
+def log10(x: Term) -> Term:
+    return log2(x) * math.log10(2)
+
+
+def powr(x: Term, y: Term) -> Term:
+    return exp2(y * log2(x))
+
+
+def sin(x: Term) -> Term:
+    return x.builtin("glsl_Sin")
+
+
+def cos(x: Term) -> Term:
+    return x.builtin("glsl_Cos")
+
+
+def tan(x: Term) -> Term:
+    return x.builtin("glsl_Tan")
+
+
+def _if_positive(x: Term, result: Term, of_zero: Term) -> Term:
+    return select(x > 0, result, select(x.eq(0), of_zero, NAN))

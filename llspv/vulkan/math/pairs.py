@@ -1,0 +1,164 @@
+"""Numbers held as the sum of two floats, which carry a routine's digits up to its last rounding.
+
+The error-free sums and products are Knuth's and Dekker's, and need no fused multiply-add. The low
+parts must not underflow, so callers keep their values well inside the normal range.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Final
+
+from .terms import Term, select
+
+POINT: Final = 192
+"""A precise constant is an integer that has this many bits after its point."""
+
+
+class Pair:
+    """`high` is the sum rounded to a float, and `low` is the rest."""
+
+    __slots__ = ("high", "low")
+
+    def __init__(self, high: Term, low: Term | None = None) -> None:
+        self.high, self.low = high, high.like(0) if low is None else low
+
+    def like(self, other: Pair | Term | float) -> Pair:
+        return other if isinstance(other, Pair) else Pair(self.high.like(other))
+
+    def __neg__(self) -> Pair:
+        return Pair(-self.high, -self.low)
+
+    def __add__(self, other: Pair | Term | float) -> Pair:
+        right = self.like(other)
+        total = exact_sum(self.high, right.high)
+        return _corrected(total, [self.low, right.low])
+
+    def __sub__(self, other: Pair | Term | float) -> Pair:
+        return self + -self.like(other)
+
+    def __mul__(self, other: Pair | Term | float) -> Pair:
+        right = self.like(other)
+        crossed = [(self.low, right.high), (right.low, self.high)]
+        small = [low * high for low, high in crossed if low.known != 0]
+        return _corrected(exact_product(self.high, right.high), small)
+
+    def __truediv__(self, other: Pair | Term | float) -> Pair:
+        """Good to about 10 bits more than a float has.
+
+        A first quotient of half the digits has exact products with the divisor's halves, and what
+        they leave of the dividend gives the second.
+        """
+        divisor = self.like(other)
+        inverse = reciprocal(divisor.high)
+        first = _upper_half(self.high * inverse)
+        upper, lower = _halves(divisor.high)
+        rest = self.high - first * upper - first * lower
+        if self.low.known != 0:
+            rest += self.low
+        if divisor.low.known != 0:
+            rest -= first * divisor.low
+        return ordered_sum(first, rest * inverse)
+
+    def scaled(self, factor: Term | float) -> Pair:
+        """Times a power of two, or its negative."""
+        return Pair(self.high * factor, self.low * factor)
+
+    def root(self) -> Pair:
+        """The square root, of zero too."""
+        inverse = inverse_root(self.high.at_least(2.0**-100))
+        first = self.high * inverse
+        square = exact_product(first, first)
+        rest = self.high - square.high - square.low + self.low
+        return ordered_sum(first, rest * inverse * 0.5)
+
+
+def choose(condition: Term, yes: Pair, no: Pair) -> Pair:
+    return Pair(select(condition, yes.high, no.high), select(condition, yes.low, no.low))
+
+
+def pieces(number: int, widths: Sequence[int]) -> list[float]:
+    """Floats of so many digits each, whose sum is nearest to a precise constant."""
+    found = []
+    for width in widths:
+        dropped = max(number.bit_length() - width, 1)
+        digits = number + (1 << dropped - 1) >> dropped
+        found.append(math.ldexp(digits, dropped - POINT))
+        number -= digits << dropped
+    return found
+
+
+def rounded(number: int) -> float:
+    return math.ldexp(number, -POINT)
+
+
+def precise(x: Term, number: int) -> Pair:
+    """A precise constant, in the type of `x`."""
+    high, low = pieces(number, [x.format.fraction + 1] * 2)
+    return Pair(x.like(high), x.like(low))
+
+
+def multiple(count: Term, number: int, digits: int) -> tuple[Term, Term]:
+    """A whole `count` of so many digits, times a precise constant: an exact part, and the rest."""
+    precision = count.format.fraction + 1
+    high, low = pieces(number, [precision - digits, precision])
+    return count * high, count * low
+
+
+def nearest_integer(x: Term) -> tuple[Term, Term]:
+    """As a float and as an `i32`, for a small `x`. Unlike a conversion, it is defined for a NaN."""
+    offset = x.like(1.5 * x.format.unit)  # numbers of this size have no fraction
+    total = x + offset
+    return total - offset, (total.bits - offset.bits).resized(32)
+
+
+def ordered_sum(large: Term, small: Term) -> Pair:
+    """The exact sum, where `large` is zero or has no smaller an exponent than `small`."""
+    high = large + small
+    return Pair(high, small - (high - large))
+
+
+def exact_sum(x: Term, y: Term) -> Pair:
+    high = x + y
+    part = high - x
+    return Pair(high, (x - (high - part)) + (y - part))
+
+
+def exact_product(x: Term, y: Term) -> Pair:
+    high = x * y
+    a, b = _halves(x)
+    if x is y:
+        return Pair(high, a * a - high + (a + a) * b + b * b)
+    c, d = _halves(y)
+    return Pair(high, a * c - high + a * d + b * c + b * d)
+
+
+def reciprocal(x: Term) -> Term:
+    """Good to 21 bits for a float and 42 for a double, on the worst device that Vulkan allows."""
+    guess = x.like(1).rough_quotient(x)
+    return guess if x.format.width == 32 else guess + guess * (1 - x * guess)
+
+
+def inverse_root(x: Term) -> Term:
+    """1 / sqrt(x), as good as `reciprocal`."""
+    guess = x.builtin("glsl_InverseSqrt")
+    return guess if x.format.width == 32 else guess + guess * (0.5 - 0.5 * (x * guess * guess))
+
+
+def _corrected(total: Pair, small: Sequence[Term]) -> Pair:
+    low = total.low
+    for term in small:
+        low = low if term.known == 0 else low + term
+    return total if low is total.low else ordered_sum(total.high, low)
+
+
+def _upper_half(x: Term) -> Term:
+    """Rounded to half its digits. On the bits, so that a large number does not overflow."""
+    step = 1 << x.format.fraction // 2 + 1
+    return (x.bits + step // 2 & -step).from_bits()
+
+
+def _halves(x: Term) -> tuple[Term, Term]:
+    upper = _upper_half(x)
+    return upper, x - upper

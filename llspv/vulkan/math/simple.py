@@ -1,0 +1,92 @@
+"""Signs, extremes and rounding to whole numbers: a few instructions each, and exact."""
+
+from __future__ import annotations
+
+from ...ir.values import Instruction
+from .terms import Term, select
+
+
+def fabs(x: Term) -> Term:
+    return x.magnitude.from_bits()
+
+
+def copysign(x: Term, y: Term) -> Term:
+    return (x.magnitude | y.bits & x.format.sign).from_bits()
+
+
+def nan(code: Term) -> Term:
+    f = code.format
+    return (code & f.unit - 1 | f.infinity + f.unit // 2).from_bits()
+
+
+def fmin(x: Term, y: Term) -> Term:
+    return select((y < x) | x.is_nan, y, x)
+
+
+def fmax(x: Term, y: Term) -> Term:
+    return select((y > x) | x.is_nan, y, x)
+
+
+def minmag(x: Term, y: Term) -> Term:
+    a, b = abs(x), abs(y)
+    return select(a < b, x, select(b < a, y, fmin(x, y)))
+
+
+def maxmag(x: Term, y: Term) -> Term:
+    a, b = abs(x), abs(y)
+    return select(a > b, x, select(b > a, y, fmax(x, y)))
+
+
+def fdim(x: Term, y: Term) -> Term:
+    return select(x <= y, 0, x - y)
+
+
+def mad(x: Term, y: Term, z: Term) -> Term:
+    """The one place where a driver may fuse."""
+    b, type = x.b, x.value.type
+    product = b.append(Instruction("fmul", type, [x.value, y.value], ("contract",)))
+    return x.new(b.append(Instruction("fadd", type, [product, z.value], ("contract",))))
+
+
+# Of the roundings, drivers are trusted with a double's `Floor` alone: lavapipe has others wrong.
+
+
+def floor(x: Term) -> Term:
+    return x.floor()
+
+
+def ceil(x: Term) -> Term:
+    return x.builtin("glsl_Ceil") if x.format.width == 32 else -(-x).floor()
+
+
+def trunc(x: Term) -> Term:
+    return x.builtin("glsl_Trunc") if x.format.width == 32 else copysign(abs(x).floor(), x)
+
+
+def rint(x: Term) -> Term:
+    if x.format.width == 32:
+        return x.builtin("glsl_RoundEven")
+    a, whole = abs(x), x.format.unit  # from here on, floats have no fraction
+    return select(a < whole, copysign(a + whole - whole, x), x)
+
+
+def round(x: Term) -> Term:
+    a = abs(x)
+    whole = a.floor()
+    return copysign(select(a - whole >= 0.5, whole + 1, whole), x)
+
+
+def modf(x: Term) -> tuple[Term, Term]:
+    whole = trunc(x)
+    return copysign(select(x.is_infinite, 0, select(whole.eq(0), x, x - whole)), x), whole
+
+
+def fract(x: Term, epsilon: float = 0) -> tuple[Term, Term]:
+    whole = x.floor()
+    part = (x - whole).at_most(1 - (epsilon or x.format.epsilon) / 2)
+    return select(x.is_infinite | x.is_zero, x.like(0).times_sign(x), part), whole
+
+
+def fract_of_half(x: Term) -> tuple[Term, Term]:
+    """The fraction must stay below 1 when it is rounded to a half."""
+    return fract(x, 2.0**-10)
