@@ -9,15 +9,15 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Final
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Final
 
 from .errors import InvalidSPIRVError
 from .ir.cfg import postorder
 from .ir.layout import round_up
 from .libspirv import SPIRVEntry, SPIRVModule, grammar, op
 from .libspirv.functions import SPIRVFunction
-from .libspirv.preamble import SPIRVEntryPoint, SPIRVExecutionMode, SPIRVMemoryModel
+from .libspirv.preamble import SPIRVEntryPoint, SPIRVExecutionMode, SPIRVMemoryModel, SPIRVString
 from .libspirv.types import SPIRVType, SPIRVTypePointer
 from .libspirv.values import SPIRVConstant, SPIRVSpecConstant, SPIRVValue, SPIRVVariable
 
@@ -32,6 +32,8 @@ _SPACES: Final = {
     "CrossWorkgroup": "global", "UniformConstant": "constant", "Workgroup": "local",
     "Generic": "generic", "Function": "private", "PhysicalStorageBuffer": "global",
 }  # fmt: skip
+_RECORD: Final = "llspv.kernel "
+_RECORDED: Final = ("parameters", "sub_group_size", "block_size", "spills")
 _BY_VALUE: Final = grammar.number("FunctionParameterAttribute", "ByVal")
 
 
@@ -45,6 +47,10 @@ class Parameter:
     alignment: int
     address_space: str | None
     """Where a pointer points."""
+    offset: int | None = None
+    """On Vulkan, where it lies in the parameter block, unless it points to local memory."""
+    spec_id: int | None = None
+    """On Vulkan, the specialization constant that gives its local memory's size in words."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,10 @@ class Kernel:
     sub_group_size: int | None
     local_memory: int
     """The bytes of its own variables, without what the host sizes through parameters."""
+    block_size: int | None = None
+    """On Vulkan, the bytes of the parameter block."""
+    spills: bool = False
+    """Whether that block goes in a buffer, whose address is then the only push constant."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +79,23 @@ class SpecConstant:
 
 def kernels_of(module: SPIRVModule) -> list[Kernel]:
     layout = _Layout(module)
-    return [_kernel(module, entry_point, layout) for entry_point in module.entry_points]
+    records = _records(module)
+    kernels = [_kernel(module, entry_point, layout) for entry_point in module.entry_points]
+    return [replace(kernel, **records.get(kernel.name, {})) for kernel in kernels]
+
+
+def _records(module: SPIRVModule) -> dict[str, dict[str, Any]]:
+    """What llspv has written down of each Vulkan kernel, whose function has no parameters."""
+    found = {}
+    for entry in module:
+        if isinstance(entry, SPIRVString) and entry.text.startswith(_RECORD):
+            try:
+                record = json.loads(entry.text.removeprefix(_RECORD))
+                record["parameters"] = tuple(Parameter(*row) for row in record["parameters"])
+                found[record["name"]] = {key: record[key] for key in _RECORDED}
+            except (ValueError, TypeError, KeyError, RecursionError):
+                raise InvalidSPIRVError(f"the kernel record %{entry.id} is damaged") from None
+    return found
 
 
 def spec_constants_of(module: SPIRVModule) -> list[SpecConstant]:
@@ -92,6 +118,8 @@ def reflection_json(module: SPIRVModule) -> str:
         "version": module.version,
         "capabilities": module.capabilities,
         "extensions": module.extensions,
+        "features": module.features,
+        "device_extensions": module.device_extensions,
         "spec_constants": constants,
         "kernels": [asdict(kernel) for kernel in module.kernels],
     }

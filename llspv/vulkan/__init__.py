@@ -14,8 +14,8 @@ BACKEND: Final = Backend(
         "vulkan.program": needs.always,
         "lower.local_initializers": needs.local_initializers,
         "lower.expressions": needs.expressions,
-        "lower.slots": own.slots,
         "vulkan.parameters": needs.always,
+        "lower.slots": own.slots,
     },
     library={"vulkan.builtins": own.builtins, "vulkan.math": own.math},
     # Lowering a type may call for more math, and a math routine for integer builtins.
@@ -23,7 +23,6 @@ BACKEND: Final = Backend(
         "vulkan.math": own.math,
         "vulkan.builtins": own.builtins,
         "vulkan.addressing": needs.always,
-        "vulkan.synchronization": own.synchronization,
         "vulkan.structure": own.branches,
     },
     translate=translate,

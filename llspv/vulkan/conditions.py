@@ -18,9 +18,5 @@ def math(census: Census, settings: Settings) -> bool:
     return "frem" in census.by_op or "__spirv_ocl_" in census.declared_names
 
 
-def synchronization(census: Census, settings: Settings) -> bool:
-    return "Atomic" in census.declared_names or "Barrier" in census.declared_names
-
-
 def branches(census: Census, settings: Settings) -> bool:
     return any(len(function.blocks) > 1 for function in census.functions)

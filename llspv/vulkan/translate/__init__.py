@@ -1,1 +1,73 @@
-from ...translate import translate as translate
+"""Maps IR that Vulkan's stages have made legal to SPIR-V entries.
+
+Arithmetic, aggregates and calls are the shared translator's. Memory, merges, builtins and entry
+points differ, and are here.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir.module import Module
+from ...ir.places import located
+from ...ir.values import Function
+from ...libspirv import SPIRVModule
+from ...libspirv.requirements import version
+from ...options import Settings
+from ...translate import bodies
+from ...translate.context import FunctionContext, ModuleContext
+from . import arithmetic, calls, control, memory
+from .kernels import add_entry_points, check_capabilities
+from .synchronization import orders_global_memory
+
+_HANDLERS: Final[dict[str, bodies.Handler]] = {
+    **bodies.HANDLERS,
+    **arithmetic.HANDLERS,
+    **memory.HANDLERS,
+    **control.HANDLERS,
+    **calls.HANDLERS,
+}
+
+
+def translate(module: Module, settings: Settings) -> SPIRVModule:
+    context = ModuleContext(module, settings)
+    context.has_loop_hints = False  # they are on the headers by now
+    spirv, target = context.spirv, settings.target
+    spirv.require(version(1, 5), "Vulkan 1.2")
+    for name in target.capabilities:
+        spirv.add_capability(name)
+    model = "Vulkan" if orders_global_memory(module) else target.memory_model
+    spirv.set_memory_model("PhysicalStorageBuffer64", model)
+    for variable in module.variables:
+        try:
+            context.constants[variable] = memory.declare_variable(context, variable)
+        except Exception as fault:
+            raise located(fault, module, variable) from fault.__cause__
+    translated = {function: _body(context, function) for function in module.definitions}
+    if context.wants_debug_info:
+        _add_debug_info(context, translated)
+    add_entry_points(context, translated)
+    check_capabilities(spirv)
+    return spirv
+
+
+def _body(module: ModuleContext, function: Function) -> FunctionContext:
+    try:
+        context = FunctionContext(module, function)
+    except Exception as fault:
+        raise located(fault, module.ir, function) from fault.__cause__
+    handlers = {**_HANDLERS, "call": calls.in_kernel(context)} if function.is_kernel else _HANDLERS
+    return bodies.translate_body(context, handlers)
+
+
+def _add_debug_info(context: ModuleContext, translated: dict[Function, FunctionContext]) -> None:
+    """Vulkan knows only the non-semantic set. Without it, there are source lines."""
+    from ...translate.debug_info import add_debug_info
+    from ...translate.debug_info.lines import Lines
+
+    if context.settings.debug_info_set.startswith("NonSemantic."):
+        add_debug_info(context, translated)
+    else:
+        lines = Lines(context)
+        for body in translated.values():
+            lines.mark(body)

@@ -1,0 +1,181 @@
+"""Leaves a closed program: the kernels and what they reach, with nothing that the ABI lacks."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ..errors import UnsupportedError
+from ..ir import cfg, spaces, types
+from ..ir.builder import Builder
+from ..ir.editing import keep_only
+from ..ir.metadata import ATTACHMENT
+from ..ir.module import Module
+from ..ir.names import spell
+from ..ir.places import located
+from ..ir.private_addresses import DERIVING, reads
+from ..ir.rewrite import REMOVED, rewrite
+from ..ir.types import TargetType, Type
+from ..ir.uses import builtin_name, globals_in
+from ..ir.values import Function, GlobalVariable, Instruction, Value
+from ..libspirv import grammar
+from ..lower.wrappers import split_off_bodies
+from ..options import Settings
+from ..translate.builtins import find_builtin
+
+_NOT_CARRIED: Final = "which the Vulkan ABI cannot carry yet"
+# By the start of the name. Events never leave a kernel, so they need no place in the ABI.
+_OPAQUE: Final = {
+    "spirv.Image": "images", "spirv.SampledImage": "images", "spirv.Sampler": "images",
+    "spirv.Pipe": "pipes", "spirv.ReserveId": "pipes", "spirv.Queue": "device queues",
+    "spirv.DeviceEvent": "device queues",
+}  # fmt: skip
+_CHANGING_RESULTS: Final = ("FPRoundingMode", "SaturatedConversion")
+
+
+def run(module: Module, settings: Settings) -> None:
+    if module.layout.address_type is not types.I64:
+        raise UnsupportedError(
+            f"the module's pointers have {module.layout.address_type.bits} bits, and Vulkan's "
+            "addresses have 64; compile for a 64-bit target such as spir64"
+        )
+    kernels = [function for function in module.functions if function.is_kernel]
+    if not kernels:
+        raise UnsupportedError(
+            "a Vulkan module needs a kernel, and this one has none; "
+            "name one with --kernel=NAME (kernels=)"
+        )
+    module.aliases = []
+    keep_only(module, kernels)
+    for function in module.definitions:
+        _check_function(module, function)
+    _refuse_recursion(module)
+    _check_variables(module)
+    called = {i.callee for function in module.definitions for i in function.instructions()}
+    split_off_bodies(module, [kernel for kernel in kernels if kernel in called])
+
+
+def _check_function(module: Module, function: Function) -> None:
+    seen: set[Type] = set()
+
+    def check_types(values: list[Value]) -> None:
+        for type in [value.type for value in values if value.type not in seen]:
+            seen.add(type)
+            _check_type(type)
+
+    def visit(b: Builder, instruction: Instruction) -> Value | None:
+        if instruction.op == "debug":
+            return None
+        if builtin_name(instruction.callee) == "Decorate":  # an annotation, which Vulkan ignores
+            return REMOVED
+        check_types([instruction, *instruction.operands])
+        if instruction.callee:
+            _check_call(instruction, instruction.callee)
+        named = [found for operand in instruction.operands for found in globals_in(operand)]
+        if instruction.op == "call.indirect" or any(isinstance(v, Function) for v in named):
+            raise UnsupportedError(f"the kernel uses function pointers, {_NOT_CARRIED}")
+        if "!spirv." in instruction.metadata:
+            _drop_decorations(module, instruction)
+        return None
+
+    try:
+        check_types([*function.arguments])
+    except UnsupportedError as error:
+        raise located(error, module, function) from None
+    rewrite(module, function, visit)
+    if not function.is_kernel:
+        function.linkage = "internal"
+    # What it says of memory stops being true once stack slots move into variables.
+    kept = {name: text for name, text in function.attributes.arguments.items() if name != "memory"}
+    function.attributes = function.attributes._replace(arguments=kept)
+
+
+def _check_type(type: Type) -> None:
+    for part in sorted(types.closure([type]), key=str):
+        if isinstance(part, TargetType) and part.name != "spirv.Event":
+            kinds = (kind for start, kind in _OPAQUE.items() if part.name.startswith(start))
+            raise UnsupportedError(
+                f"the kernel uses {next(kinds, f'the type {part}')}, {_NOT_CARRIED}; "
+                "pass the data in a buffer"
+            )
+
+
+def _check_call(call: Instruction, callee: Function) -> None:
+    name = spell("@", callee.name)
+    if callee.blocks:
+        if callee.variadic:  # it cannot read the further arguments: va_start is refused
+            del call.operands[len(callee.arguments) :]
+        given = [value.type for value in call.operands]
+        if call.type is not callee.result or given != [a.type for a in callee.arguments]:
+            raise UnsupportedError(f"the call's types differ from those of {name}")
+    elif builtin_name(callee).startswith("ocl_printf"):
+        raise UnsupportedError(f"the kernel uses printf, {_NOT_CARRIED}; write to a buffer")
+    elif not callee.name.startswith("llvm.") and not find_builtin(callee.name):
+        raise UnsupportedError(
+            f"{name} has no body, and Vulkan cannot link; link a module that defines it"
+        )
+
+
+def _drop_decorations(module: Module, instruction: Instruction) -> None:
+    listed = module.metadata.attached(instruction, "spirv.Decorations")
+    for node in listed.nodes if listed else ():
+        if (name := grammar.name("Decoration", node.integer(0))) in _CHANGING_RESULTS:
+            raise UnsupportedError(
+                f"Vulkan lacks the decoration {name}; call a builtin such as convert_int_sat_rtz"
+            )
+    attachments = [found[0] for found in ATTACHMENT.finditer(instruction.metadata)]
+    instruction.metadata = ", ".join(a for a in attachments if not a.startswith("!spirv."))
+
+
+def _refuse_recursion(module: Module) -> None:
+    def callees(function: Function) -> list[Function]:
+        return [i.callee for i in function.instructions() if i.callee and i.callee.blocks]
+
+    if cycles := cfg.cycles(module.definitions, callees):
+        members = min(sorted(spell("@", each.name) for each in cycle) for cycle in cycles)
+        raise UnsupportedError(
+            f"a kernel reaches the recursion of {', '.join(members)}, which Vulkan forbids; "
+            "rewrite it as a loop"
+        )
+
+
+def _check_variables(module: Module) -> None:
+    unsure: list[GlobalVariable] = []
+    for variable in module.variables:
+        name, space = spell("@", variable.name), types.space_of(variable.type)
+        if variable.initializer is None:
+            raise UnsupportedError(
+                f"{name} has no definition, and Vulkan cannot link; link a module that defines it"
+            )
+        if variable.thread_local:
+            raise UnsupportedError(f"{name} is thread-local, which no kernel's variable can be")
+        if any(isinstance(held, Function) for held in globals_in(variable.initializer)):
+            raise UnsupportedError(f"{name} holds function pointers, {_NOT_CARRIED}")
+        _check_type(variable.value_type)
+        variable.linkage = "internal"
+        if space not in (spaces.LOCAL, spaces.CONSTANT) and not variable.is_constant:
+            unsure.append(variable)
+    written = _may_be_written(module) if unsure else set()
+    for variable in unsure:
+        if variable in written:
+            raise UnsupportedError(
+                f"{spell('@', variable.name)} is a mutable program-scope variable, {_NOT_CARRIED}; "
+                "make it a constant, or pass it in a buffer"
+            )
+        variable.is_constant = True
+
+
+def _may_be_written(module: Module) -> set[Value]:
+    """The values whose address is used for anything but reading."""
+    used = [named for variable in module.variables for named in globals_in(variable.initializer)]
+    roots: list[Value] = [*used]
+    for function in module.definitions:
+        for user in function.instructions():
+            if user.op not in (*DERIVING, "icmp", "debug"):
+                roots += [value for n, value in enumerate(user.operands) if not reads(user, n)]
+
+    def sources(value: Value) -> list[Value]:
+        if isinstance(value, Instruction):
+            return value.operands if value.op in DERIVING else []
+        return [*globals_in(value)]
+
+    return set(cfg.postorder(roots, sources))

@@ -1,0 +1,75 @@
+"""Vulkan's built-in variables, and the constants that the host sets."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.types import I32
+from ...ir.values import ConstantInt, Instruction
+from ...libspirv import SPIRVValue, grammar, op
+from ...translate.context import FunctionContext, ModuleContext
+from ..abi import WORKGROUP_SIZE_IDS
+
+# Each one's type, and the capability that Vulkan knows it by.
+_VARIABLES: Final = {
+    **dict.fromkeys(
+        ["NumWorkgroups", "WorkgroupSize", "WorkgroupId", "LocalInvocationId",
+         "GlobalInvocationId"],
+        (types.vector(I32, 3), "Shader"),
+    ),
+    "LocalInvocationIndex": (I32, "Shader"),
+    **dict.fromkeys(
+        ["SubgroupSize", "NumSubgroups", "SubgroupId", "SubgroupLocalInvocationId"],
+        (I32, "GroupNonUniform"),
+    ),
+    **dict.fromkeys(
+        [f"Subgroup{relation}Mask" for relation in ("Eq", "Ge", "Gt", "Le", "Lt")],
+        (types.vector(I32, 4), "GroupNonUniformBallot"),
+    ),
+}  # fmt: skip
+
+
+def host_constant(context: ModuleContext, id: int) -> SPIRVValue:
+    key = id, I32, 1
+    if key not in context.spec_constants:
+        if any(other == id and type is not I32 for other, type, _ in context.spec_constants):
+            raise UnsupportedError(f"the spec constant {id} belongs to the Vulkan ABI")
+        context.spec_constants[key] = context.spirv.add_spec_constant(context.types[I32], 1, id)
+    return context.spec_constants[key]
+
+
+def built_in(context: ModuleContext, name: str) -> SPIRVValue:
+    """The variable, or for the workgroup size, the constant."""
+    if name not in context.built_ins:
+        spirv, type = context.spirv, context.types[_VARIABLES[name][0]]
+        spirv.add_capability(_VARIABLES[name][1])
+        if name == "WorkgroupSize":
+            sizes = [host_constant(context, id) for id in WORKGROUP_SIZE_IDS]
+            found = spirv.add(SPIRVValue, op.SpecConstantComposite, sizes, type)
+        else:
+            found = spirv.add_variable(spirv.add_pointer_type("Input", type))
+        context.name(found, name)
+        found.decorate("BuiltIn", grammar.number("BuiltIn", name))
+        context.built_ins[name] = found
+    return context.built_ins[name]
+
+
+def read_built_in(context: FunctionContext, call: Instruction, name: str) -> SPIRVValue:
+    """With an argument, a component; without, the whole."""
+    if name not in _VARIABLES:
+        raise UnsupportedError(f"a Vulkan kernel has no built-in {name}")
+    held = _VARIABLES[name][0]
+    if call.type is not (held.scalar if call.operands and held.lanes else held):
+        raise UnsupportedError(f"the built-in {name} is a {held}, and cannot be read so")
+    value = built_in(context.module, name)
+    if value.opcode == op.Variable:
+        context.built_ins[value] = None
+        value = context.emit(op.Load, context.types[held], value)
+    if call.type is held:
+        return value
+    index, type = call.operands[0], context.types[call.type]
+    if isinstance(index, ConstantInt) and index.value < held.lanes:
+        return context.emit(op.CompositeExtract, type, value, index.value)
+    return context.emit(op.VectorExtractDynamic, type, value, context.value(index))

@@ -1,0 +1,72 @@
+"""Entry points, with their interfaces, execution modes and records."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import cfg
+from ...ir.places import located
+from ...ir.values import Function, GlobalValue, GlobalVariable
+from ...libspirv import SPIRVEntry, SPIRVModule, SPIRVTypeFloat
+from ...libspirv.features import FEATURES
+from ...translate.context import FunctionContext, ModuleContext
+from ...translate.execution_modes import stated_modes
+from .. import abi
+from .built_in_variables import built_in
+
+_PER_WIDTH: Final = ("DenormPreserve", "DenormFlushToZero", "RoundingModeRTZ")
+_CHANGING_RESULTS: Final = ("LocalSizeId", "SubgroupsPerWorkgroup", "Initializer", "Finalizer")
+
+
+def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionContext]) -> None:
+    spirv = context.spirv
+    built_in(context, "WorkgroupSize")
+    widths = [type.width for type in spirv.section("globals", SPIRVTypeFloat)]
+    uses: dict[GlobalValue, list[GlobalValue]] = {
+        function: [value for value in body.constants if isinstance(value, GlobalValue)]
+        for function, body in bodies.items()
+    }
+    for kernel in [function for function in bodies if function.is_kernel]:
+        try:
+            sub_group_size = _add_modes(context, kernel, widths)
+        except Exception as fault:
+            raise located(fault, context.ir, kernel) from fault.__cause__
+        spirv.add_string(abi.record(kernel, sub_group_size))
+        interface: dict[SPIRVEntry, None] = {}
+        root: GlobalValue = kernel
+        for value in cfg.postorder([root], lambda user: uses.get(user, ())):
+            if isinstance(value, GlobalVariable):
+                interface[context.constant(value)] = None
+            elif value in bodies and isinstance(value, Function):
+                interface.update(dict.fromkeys(bodies[value].built_ins))
+        model = context.settings.target.execution_model
+        spirv.add_entry_point(model, context.function(kernel), kernel.name, [*interface])
+
+
+def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> int | None:
+    """Returns the sub-group size that the kernel asks for, which only the host can arrange."""
+    spirv, function = context.spirv, context.function(kernel)
+    stated = stated_modes(context, kernel)
+    last = dict(stated)
+    if changing := [name for name in last if name.startswith(_CHANGING_RESULTS)]:
+        raise UnsupportedError(f"a Vulkan kernel cannot have the execution mode {changing[0]}")
+    if 0 in last.get("LocalSize", ()):
+        raise UnsupportedError("a required work-group size cannot be 0")
+    if "LocalSize" in last:
+        spirv.add_execution_mode(function, "LocalSize", *last["LocalSize"])
+    for width in widths:
+        own = [name for name in _PER_WIDTH if (name, [width]) in stated]
+        if "DenormPreserve" in own and "DenormFlushToZero" in own:
+            raise UnsupportedError("the kernel both keeps and flushes denormals")
+        rounding = [] if "RoundingModeRTZ" in own else ["RoundingModeRTE"]
+        for name in ("SignedZeroInfNanPreserve", *rounding, *own):
+            spirv.add_execution_mode(function, name, width)
+    size = last.get("SubgroupSize", [None])[0]
+    return size if isinstance(size, int) else None
+
+
+def check_capabilities(spirv: SPIRVModule) -> None:
+    for name, reason in spirv.requirements.capabilities.items():
+        if name not in FEATURES:
+            raise UnsupportedError(f"{reason} needs the capability {name}, which Vulkan lacks")

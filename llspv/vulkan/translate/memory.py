@@ -1,0 +1,125 @@
+"""Variables, access chains, loads and stores, in the forms that `addressing` leaves."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import spaces, types
+from ...ir.types import I32, Type
+from ...ir.values import GlobalVariable, Instruction, Undef, Value
+from ...libspirv import SPIRVType, SPIRVTypePointer, SPIRVValue, grammar, op
+from ...libspirv.requirements import capability
+from ...translate.context import FunctionContext, ModuleContext
+from ...translate.opcodes import MAX_ALIGNMENT, indexed_type
+from ..nodes import HostSized
+from .built_in_variables import host_constant
+
+_VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
+_ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
+_NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
+_NON_PRIVATE: Final = grammar.number("MemoryAccess", "NonPrivatePointer")
+_NARROW: Final = {8: "StorageBuffer8BitAccess", 16: "StorageBuffer16BitAccess"}
+
+
+def declare_variable(context: ModuleContext, variable: GlobalVariable) -> SPIRVValue:
+    initializer = None
+    if isinstance(variable, HostSized):
+        held = _sized_by_host(context, variable)
+    else:
+        held = context.types[variable.value_type]
+        if variable.initializer and not isinstance(variable.initializer, Undef):
+            initializer = context.constant(variable.initializer)
+    result = context.spirv.add_variable(context.types.pointer(variable.type, held), initializer)
+    context.name(result, variable.name)
+    return result
+
+
+def _sized_by_host(context: ModuleContext, variable: HostSized) -> SPIRVType:
+    """The elements that cover the host's words, and one at least, as no array is empty."""
+    spirv, element, word = context.spirv, variable.value_type.parts[0], context.types[I32]
+    length, size = host_constant(context, variable.spec_id), context.ir.layout.size(element)
+
+    def apply(opcode: int, number: int) -> SPIRVValue:
+        return spirv.add_spec_constant_op(word, opcode, length, spirv.add_constant(word, number))
+
+    if size != 4:
+        for opcode, number in ((op.IMul, 4), (op.IAdd, size - 1), (op.UDiv, size)):
+            length = apply(opcode, number)
+    one, zero = spirv.add_constant(word, 1), spirv.add_constant(word, 0)
+    is_empty = spirv.add_spec_constant_op(context.types[types.I1], op.IEqual, length, zero)
+    length = spirv.add_spec_constant_op(word, op.Select, is_empty, one, length)
+    return spirv.add_array_type(context.types[element], length)
+
+
+def address(context: FunctionContext, pointer: Value, type: Type) -> SPIRVValue:
+    """The pointer for an access of `type`. A device address gets its pointee only here."""
+    if isinstance(pointer, Instruction) and pointer.op == "inttoptr":
+        if name := _NARROW.get(type.bits):
+            context.spirv.require(capability(name), f"an access of {type} in a buffer")
+        typed = context.types.pointer(pointer.type, context.types[type])
+        number = context.value(pointer.operands[0])
+        context.values[pointer] = context.emit(op.ConvertUToPtr, typed, number)
+    return context.value(pointer)
+
+
+def _sharing(context: FunctionContext, pointer: Value) -> int:
+    """Under Vulkan's memory model, barriers order only the accesses that say so."""
+    is_ordered = "VulkanMemoryModel" in context.spirv.requirements.capabilities
+    return _NON_PRIVATE * (is_ordered and types.space_of(pointer.type) != spaces.PRIVATE)
+
+
+def _access(context: FunctionContext, instruction: Instruction, pointer: Value) -> list[int]:
+    mask = _sharing(context, pointer) | _VOLATILE * ("volatile" in instruction.flags)
+    if types.space_of(pointer.type) != spaces.GLOBAL:
+        return [mask] if mask else []
+    mask |= _ALIGNED | _NONTEMPORAL * ("!nontemporal " in instruction.metadata)
+    return [mask, min(instruction.align, MAX_ALIGNMENT)]
+
+
+def _load(context: FunctionContext, load: Instruction) -> SPIRVValue:
+    (pointer,) = load.operands
+    source, manner = address(context, pointer, load.type), _access(context, load, pointer)
+    return context.emit(op.Load, context.types[load.type], source, *manner)
+
+
+def _store(context: FunctionContext, store: Instruction) -> SPIRVValue:
+    value, pointer = store.operands
+    target, manner = address(context, pointer, value.type), _access(context, store, pointer)
+    return context.perform(op.Store, target, context.value(value), *manner)
+
+
+def copy(context: FunctionContext, call: Instruction) -> SPIRVValue:
+    ends = call.operands[:2]
+    masks = [_sharing(context, end) for end in ends]
+    return context.perform(op.CopyMemory, *map(context.value, ends), *masks * any(masks))
+
+
+def _alloca(context: FunctionContext, slot: Instruction) -> SPIRVValue:
+    type = context.spirv.add_pointer_type("Function", context.types[slot.element])
+    variable = context.spirv.create(SPIRVValue, op.Variable, type.operands[:1], type)
+    context.variables.append(variable)
+    return variable
+
+
+def _access_chain(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    base, _, *indices = instruction.operands
+    whole = context.value(base)
+    if not indices:
+        return whole
+    assert isinstance(whole.type, SPIRVTypePointer)
+    member = context.types[indexed_type(instruction)]
+    type = context.spirv.add_pointer_type(whole.type.storage_class, member)
+    return context.emit(op.AccessChain, type, whole, *map(context.value, indices))
+
+
+def _device_address(context: FunctionContext, cast: Instruction) -> SPIRVValue:
+    return context.value(cast.operands[0])
+
+
+HANDLERS: Final = {
+    "alloca": _alloca,
+    "load": _load,
+    "store": _store,
+    "getelementptr": _access_chain,
+    "inttoptr": _device_address,
+}

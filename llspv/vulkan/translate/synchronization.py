@@ -1,0 +1,116 @@
+"""Atomics and barriers, whose scopes and semantics arrive as OpenCL has them.
+
+Vulkan wants both to be constants, so one that is computed counts as the strongest. It has no
+sequential consistency: that becomes acquire and release, with a fence before each such load so
+that it cannot pass an earlier store.
+
+Only Vulkan's own memory model makes plain stores to a buffer visible through a barrier or an
+atomic. It is a device feature, so a module takes it only if it orders global memory.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import memory_model as model
+from ...ir import spaces
+from ...ir.module import Module
+from ...ir.types import I32, VOID
+from ...ir.uses import builtin_name
+from ...ir.values import ConstantInt, Instruction, Value, integer_of
+from ...libspirv import SPIRVValue, grammar, op
+from ...libspirv.entry import Operand
+from ...translate.builtins import Builtin, find_builtin, operands_of
+from ...translate.context import FunctionContext
+from .memory import address
+
+PREFIXES: Final = ("Atomic", "ControlBarrier", "MemoryBarrier")
+
+_ACQUIRE: Final = model.ORDERINGS["acquire"]
+_RELEASE: Final = model.ORDERINGS["release"]
+_BOTH: Final = model.ORDERINGS["acq_rel"]
+_SEQUENTIAL: Final = model.ORDERINGS["seq_cst"]
+_BUFFERS: Final = grammar.number("MemorySemantics", "UniformMemory")
+_AVAILABLE: Final = grammar.number("MemorySemantics", "MakeAvailable")
+_VISIBLE: Final = grammar.number("MemorySemantics", "MakeVisible")
+_QUEUE_FAMILY: Final = grammar.number("Scope", "QueueFamily")
+_LOCAL: Final = model.MEMORY_OF_SPACE[spaces.LOCAL]
+_GLOBAL: Final = model.MEMORY_OF_SPACE[spaces.GLOBAL]
+
+
+def orders_global_memory(module: Module) -> bool:
+    ordering = {f for f in module.declarations if builtin_name(f).startswith(PREFIXES)}
+    for function in module.definitions if ordering else ():
+        for call in function.instructions():
+            builtin = find_builtin(call.callee.name) if call.callee in ordering else None
+            if builtin and any(n & _BUFFERS for n in _restate(call, builtin, False)[1].values()):
+                return True
+    return False
+
+
+def synchronize(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    has_model = "VulkanMemoryModel" in context.spirv.requirements.capabilities
+    scopes, semantics = _restate(call, builtin, has_model)
+    opcode = builtin.term.number
+    if builtin.term.name.startswith("OpAtomic") and call.operands:
+        address(context, call.operands[0], (call.operands[-1] if call.type is VOID else call).type)
+    # The shared checks know OpenCL's rules, so they see neutral values.
+    neutral = {**dict.fromkeys(scopes, model.WORKGROUP), **dict.fromkeys(semantics, 0)}
+    plain = [
+        ConstantInt(I32, neutral[n]) if n in neutral else v for n, v in enumerate(call.operands)
+    ]
+    operands: list[Operand] = operands_of(context, call.copy(plain), builtin)
+    for index, number in (scopes | semantics).items():
+        operands[index] = context.value(ConstantInt(I32, number))
+    if opcode == op.MemoryBarrier and not semantics[1]:  # it orders nothing, which Vulkan forbids
+        return context.value(ConstantInt(I32, 0))
+    if opcode == op.AtomicLoad and semantics[2] and _stated(call.operands[2]) & _SEQUENTIAL:
+        fence = _semantics(_stated(call.operands[2]), _BOTH, True, has_model)
+        context.perform(op.MemoryBarrier, operands[1], context.value(ConstantInt(I32, fence)))
+    type = None if call.type is VOID else context.types[call.type]
+    return context.spirv.add_instruction(context.block, opcode, type, *operands)
+
+
+def _restate(
+    call: Instruction, builtin: Builtin, has_model: bool
+) -> tuple[dict[int, int], dict[int, int]]:
+    """Vulkan's scopes and semantics for the call, by the operand's position."""
+    opcode, is_atomic = builtin.term.number, builtin.term.name.startswith("OpAtomic")
+    scopes: dict[int, int] = {}
+    semantics: dict[int, int] = {}
+    scope = model.DEVICE
+    for index, (kind, operand) in enumerate(
+        zip(builtin.term.operands, call.operands, strict=False)
+    ):
+        if kind == "IdScope":
+            scope = integer_of(operand) or model.DEVICE
+            if opcode == op.ControlBarrier and index == 0:
+                scope = model.SUBGROUP if scope == model.SUBGROUP else model.WORKGROUP
+            elif scope not in (model.WORKGROUP, model.SUBGROUP, model.INVOCATION):
+                scope = _QUEUE_FAMILY if has_model else model.DEVICE
+            scopes[index] = scope
+        elif kind == "IdMemorySemantics":
+            only_reads = opcode == op.AtomicLoad or bool(semantics)
+            most = _ACQUIRE if only_reads else _RELEASE if opcode == op.AtomicStore else _BOTH
+            stated = 0 if scope == model.INVOCATION else _stated(operand)
+            if not only_reads and opcode == op.AtomicCompareExchange and len(call.operands) > 3:
+                stated |= _stated(call.operands[3]) * (scope != model.INVOCATION)
+            semantics[index] = _semantics(stated, most, is_atomic, has_model)
+    return scopes, semantics
+
+
+def _stated(semantics: Value) -> int:
+    known = integer_of(semantics)
+    return _SEQUENTIAL | model.SHARED_MEMORY if known is None else known
+
+
+def _semantics(stated: int, most: int, is_atomic: bool, has_model: bool) -> int:
+    """An ordered atomic orders all memory, as in LLVM; a barrier, the memory that it names."""
+    acquires = bool(stated & (_ACQUIRE | _BOTH | _SEQUENTIAL)) and most != _RELEASE
+    releases = bool(stated & (_RELEASE | _BOTH | _SEQUENTIAL)) and most != _ACQUIRE
+    memory = model.SHARED_MEMORY if is_atomic else stated & model.SHARED_MEMORY
+    if not (memory and (acquires or releases)):
+        return 0
+    ordering = _BOTH if acquires and releases else _ACQUIRE if acquires else _RELEASE
+    flushes = (_VISIBLE * acquires | _AVAILABLE * releases) * has_model
+    return ordering | flushes | memory & _LOCAL | _BUFFERS * bool(memory & _GLOBAL)
