@@ -95,6 +95,20 @@ class SPIRVModule:
         return spec_constants_of(self)
 
     @property
+    def features(self) -> list[str]:
+        """The Vulkan device features to enable, such as "shaderInt64"; none for OpenCL."""
+        from .features import features_of  # which imports this module
+
+        return features_of(self)
+
+    @property
+    def device_extensions(self) -> list[str]:
+        """The Vulkan device extensions to enable."""
+        from .features import device_extensions_of
+
+        return device_extensions_of(self)
+
+    @property
     def entry_points(self) -> list[SPIRVEntryPoint]:
         return self.section("entry_points", SPIRVEntryPoint)
 

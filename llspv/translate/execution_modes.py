@@ -48,10 +48,14 @@ def states_modes(context: ModuleContext, kernel: ir.Function) -> bool:
     return has_others or "!spirv.ExecutionMode" in context.ir.metadata.text
 
 
+def stated_modes(context: ModuleContext, kernel: ir.Function) -> list[Mode]:
+    return [*_attached(context, kernel), *_listed(context, kernel)]
+
+
 def add_execution_modes(context: ModuleContext, kernel: ir.Function) -> None:
     spirv, function = context.spirv, context.function(kernel)
     chosen: dict[tuple[Operand, ...], list[Operand]] = {}
-    for name, operands in (*_attached(context, kernel), *_listed(context, kernel)):
+    for name, operands in stated_modes(context, kernel):
         need = grammar.enumerant("ExecutionMode", name).need
         if name.startswith(_HINTS):
             if not spirv.requirements.permits_hint(need):

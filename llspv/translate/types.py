@@ -101,7 +101,7 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         struct = self._spirv.add_struct_type([self[field] for field in type.parts])
         if type.name and not self._settings.strip_debug:
             struct.name = type.name
-        if type.packed:
+        if type.packed and self._settings.permits("Kernel"):
             struct.decorate("CPacked")
         return struct
 
