@@ -1,0 +1,152 @@
+"""Work-group collectives, through workgroup memory and barriers alone.
+
+The work-group's size is not known until the pipeline is made, and Vulkan does not say which
+work-items share a sub-group. So a scan goes through a table of fixed size, in as many rounds as it
+takes. In each, the work-items whose turn it is store their values; one work-item for each row of
+the table scans that row; and then everyone runs down the rows' totals.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Final
+
+from ...ir import memory_model as model
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.types import I32, VOID, FloatType, Type
+from ...ir.values import GlobalVariable, Undef, Value, constant
+from .formats import at_least_float, from_bits, narrowed, to_bits
+from .rules import glsl, in_pieces, joined, lanes_of
+from .work_items import group_size, read
+
+REDUCE, INCLUSIVE, EXCLUSIVE = range(3)
+_ROW: Final = 16
+_SLOTS: Final = _ROW * _ROW
+
+# LLVM's or GLSL's instruction, and its identity for a width.
+OPERATIONS: Final[dict[str, tuple[str, Callable[[int], float]]]] = {
+    "IAdd": ("add", lambda bits: 0),
+    "IMul": ("mul", lambda bits: 1),
+    "SMin": ("SMin", lambda bits: (1 << bits - 1) - 1),
+    "SMax": ("SMax", lambda bits: -1 << bits - 1),
+    "UMin": ("UMin", lambda bits: -1),
+    "UMax": ("UMax", lambda bits: 0),
+    "FAdd": ("fadd", lambda bits: 0.0),
+    "FMul": ("fmul", lambda bits: 1),
+    "FMin": ("NMin", lambda bits: math.inf),
+    "FMax": ("NMax", lambda bits: -math.inf),
+    **{f"{kind}And": ("and", lambda bits: -1) for kind in ("Bitwise", "Logical")},
+    **{f"{kind}Or": ("or", lambda bits: 0) for kind in ("Bitwise", "Logical")},
+    **{f"{kind}Xor": ("xor", lambda bits: 0) for kind in ("Bitwise", "Logical")},
+}
+# These leave every value as it is, which the identities above do not: -0 and NaN.
+_NEUTRAL: Final = {"FAdd": -0.0, "FMin": math.nan, "FMax": math.nan}
+
+
+def barrier(b: Builder, memory: int = model.MEMORY_OF_SPACE[spaces.LOCAL]) -> Value:
+    semantics = memory | model.ORDERINGS["acq_rel"]
+    return b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)
+
+
+class _Table:
+    """Workgroup memory for scalars of one type. It is free again after each collective."""
+
+    def __init__(self, b: Builder, type: Type) -> None:
+        self.b, self.type, self.word = b, type, types.integer(max(type.bits, 32))
+        name = f"llspv.collective.{self.word}"
+        found = b.module.symbol(name)
+        if found is None:
+            found = GlobalVariable(name, types.array(self.word, _SLOTS), spaces.LOCAL, "internal")
+            found.initializer, found.align = Undef(found.value_type), self.word.bits // 8
+            b.module.add(found)
+        self.variable = found
+
+    def __getitem__(self, slot: Value) -> Value:
+        b = self.b
+        word = b.load(self.word, b.offset(self.variable, slot, self.word))
+        if isinstance(self.type, FloatType):
+            return from_bits(b, word, self.type)
+        return b.resize(word, self.type.bits)
+
+    def __setitem__(self, slot: Value, value: Value) -> None:
+        b = self.b
+        bits = to_bits(b, value) if isinstance(self.type, FloatType) else value
+        b.store(b.resize(bits, self.word.bits), b.offset(self.variable, slot, self.word))
+
+
+def broadcast(b: Builder, value: Value, source: Value) -> Value:
+    """The value of the work-item whose linear id is `source`."""
+    table, lanes = _Table(b, value.type.scalar), lanes_of(b, value)
+    found: list[Value] = []
+    for start in range(0, len(lanes), _SLOTS):
+        slots = {constant(I32, n): lane for n, lane in enumerate(lanes[start : start + _SLOTS])}
+        with b.when(b.icmp("eq", read("LocalInvocationIndex", b), source)):
+            for slot, lane in slots.items():
+                table[slot] = lane
+        barrier(b)
+        found += [table[slot] for slot in slots]
+        barrier(b)
+    return joined(b, value.type, found)
+
+
+def combine(b: Builder, name: str, kind: int, value: Value) -> Value:
+    """A reduction or a scan, in the order of the work-items' linear ids."""
+    op, identity = OPERATIONS[name]
+
+    def apply(x: Value, y: Value) -> Value:
+        return b.binary(op, x, y) if op.islower() else glsl(b, op, x, y)
+
+    def lane(type: Type, own: Value) -> Value:
+        own = at_least_float(b, own)
+        start = _NEUTRAL[name] if name in _NEUTRAL and kind != EXCLUSIVE else identity(type.bits)
+        result = _scan(b, apply, constant(own.type, start), kind, own)
+        return narrowed(b, result, type)
+
+    return in_pieces(b, value.type, [value], lane, 1)
+
+
+def _scan(
+    b: Builder, apply: Callable[[Value, Value], Value], start: Value, kind: int, value: Value
+) -> Value:
+    table, index, size = _Table(b, value.type), read("LocalInvocationIndex", b), group_size(b)
+
+    def one_round(first: Value, total: Value, result: Value) -> tuple[Value, list[Value]]:
+        slot, count = b.sub(index, first), glsl(b, "UMin", b.sub(size, first), _SLOTS)
+        has_turn, row_start = b.icmp("ult", slot, _SLOTS), b.mul(index, _ROW)
+        with b.when(has_turn):
+            table[slot] = value
+        barrier(b)
+
+        def row_end(at: Value) -> Value:
+            return glsl(b, "UMin", b.add(at, _ROW), count)
+
+        def along_row(at: Value, running: Value) -> tuple[Value, list[Value]]:
+            running = apply(running, table[at])
+            table[at] = running
+            following = b.add(at, 1)
+            return b.icmp("ult", following, row_end(row_start)), [following, running]
+
+        def down_rows(at: Value, running: Value, before: Value) -> tuple[Value, list[Value]]:
+            before = b.select(b.icmp("ule", at, slot), running, before)
+            end = row_end(at)
+            return b.icmp("ult", end, count), [end, apply(running, table[b.sub(end, 1)]), before]
+
+        with b.when(b.icmp("ult", row_start, count)):
+            b.loop([row_start, start], along_row)
+        barrier(b)
+        _, total, before = b.loop([constant(I32, 0), total, total], down_rows)
+        if kind == REDUCE:
+            result = total
+        else:
+            last = b.and_(b.sub(slot, int(kind == EXCLUSIVE)), _SLOTS - 1)
+            own = apply(before, table[last])
+            if kind == EXCLUSIVE:
+                own = b.select(b.icmp("eq", b.and_(slot, _ROW - 1), 0), before, own)
+            result = b.select(has_turn, own, result)
+        barrier(b)
+        first = b.add(first, _SLOTS)
+        return b.icmp("ult", first, size), [first, total, result]
+
+    return b.loop([constant(I32, 0), start, start], one_round)[2]

@@ -1,0 +1,88 @@
+"""Asynchronous copies. The work-items share one out at once, and waiting is a barrier."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import memory_model as model
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.module import Module
+from ...ir.types import TargetType, Type
+from ...ir.values import Instruction, Value, integer_of, zero
+from ...lower.retyping import Retyping
+from ...translate.builtins import stated_pointee
+from .collectives import barrier
+from .rules import Call, Rule
+from .work_items import group_size, read
+
+
+def _is_work_group(call: Call) -> bool:
+    scope = integer_of(call.arguments[0])
+    fits = scope in (model.WORKGROUP, model.SUBGROUP)
+    call.demand(fits, "a constant work-group or sub-group scope")
+    return scope == model.WORKGROUP
+
+
+def _copy(b: Builder, call: Call) -> Value:
+    _, target, source, count, stride, event = call.arguments
+    ends = [types.space_of(pointer.type) for pointer in (target, source)]
+    call.demand({*ends} == {spaces.GLOBAL, spaces.LOCAL}, "one global and one local pointer")
+    call.demand(_is_work_group(call), "the work-group scope on Vulkan")
+    stated = [stated_pointee(call.instruction, call.builtin, index) for index in (1, 2)]
+    element = stated[0] or stated[1]
+    if element is None:
+        raise UnsupportedError(
+            "nothing tells what operand 2 of OpGroupAsyncCopy points to; "
+            "mangle the builtin's name with the pointer's type"
+        )
+    moved = types.vector(element.scalar, 4) if element.lanes == 3 else element
+    count, stride = b.resize(count, 64), b.resize(stride, 64)
+    first, step = b.resize(read("LocalInvocationIndex", b), 64), b.resize(group_size(b), 64)
+
+    def move(index: Value) -> tuple[Value, list[Value]]:
+        to, from_ = (
+            b.offset(pointer, b.mul(index, stride) if space == spaces.GLOBAL else index, moved)
+            for pointer, space in zip((target, source), ends, strict=True)
+        )
+        b.store(b.load(moved, from_), to)
+        index = b.add(index, step)
+        return b.icmp("ult", index, count), [index]
+
+    with b.when(b.icmp("ult", first, count)):
+        b.loop([first], move)
+    return event
+
+
+def _wait(b: Builder, call: Call) -> Value:
+    call.demand(_is_work_group(call), "the work-group scope on Vulkan")
+    return barrier(b, model.SHARED_MEMORY)
+
+
+class _EventsAsIntegers(Retyping):
+    """An event says nothing any more, but keeps its room in memory."""
+
+    def __init__(self, word: Type) -> None:
+        super().__init__()
+        self.word = word
+
+    def replacement(self, type: Type) -> Type:
+        return self.word if isinstance(type, TargetType) and type.name == "spirv.Event" else type
+
+    def constant(self, value: Value, type: Type) -> Value:
+        return zero(type)
+
+    def lower(self, b: Builder, old: Instruction, operands: list[Value]) -> Value | None:
+        return None
+
+
+def remove_events(module: Module) -> None:
+    retyping = _EventsAsIntegers(module.layout.address_type)
+    retyping.run(module)
+    for function in module.definitions:
+        for instruction in function.instructions():
+            instruction.element = retyping.type(instruction.element)
+
+
+RULES: Final[dict[str, Rule]] = {"GroupAsyncCopy": _copy, "GroupWaitEvents": _wait}

@@ -1,0 +1,162 @@
+"""OpenCL's common and geometric functions. Those of `half` compute in `float`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Final
+
+from ...ir.builder import Builder
+from ...ir.types import I1
+from ...ir.values import Undef, Value, constant, zero
+from .formats import at_least_float, bias, narrowed
+from .rules import Call, Rule, formula, glsl, native, piece, spans
+
+
+def _in_float(build: Callable[..., Value], b: Builder, *arguments: Value) -> Value:
+    result = build(b, *(at_least_float(b, value) for value in arguments))
+    return narrowed(b, result, arguments[0].type.scalar)
+
+
+def _times(b: Builder, x: Value, factor: Value | float) -> Value:
+    if isinstance(factor, Value):
+        factor = b.splat(factor, x.type.lanes)
+    return b.binary("fmul", x, factor)
+
+
+# Common functions
+
+
+def _clamp(b: Builder, x: Value, low: Value, high: Value) -> Value:
+    return b.math("fmin", b.math("fmax", x, low), high)
+
+
+def _mix(b: Builder, x: Value, y: Value, share: Value) -> Value:
+    return b.binary("fadd", x, _times(b, b.binary("fsub", y, x), share))
+
+
+def _step(b: Builder, edge: Value, x: Value) -> Value:
+    return b.select(b.fcmp("olt", x, edge), constant(x.type, 0), 1)
+
+
+def _smooth_step(b: Builder, low: Value, high: Value, x: Value) -> Value:
+    t = b.binary("fdiv", b.binary("fsub", x, low), b.binary("fsub", high, low))
+    t = glsl(b, "NClamp", t, 0, 1)
+    return _times(b, _times(b, t, t), b.binary("fsub", 3, b.binary("fadd", t, t)))
+
+
+def _sign(b: Builder, x: Value) -> Value:
+    """A zero keeps its sign, and a NaN gives 0."""
+    rest = b.select(b.fcmp("oeq", x, 0), x, 0)
+    return b.select(b.fcmp("ogt", x, 0), 1, b.select(b.fcmp("olt", x, 0), -1, rest))
+
+
+# Geometric functions
+
+
+def _dot(b: Builder, x: Value, y: Value) -> Value:
+    if not x.type.lanes:
+        return _times(b, x, y)
+    sums = []
+    for span in spans(x.type.lanes):
+        pair = piece(b, x, span), piece(b, y, span)
+        sums.append(native(b, "Dot", x.type.scalar, *pair) if span[1:] else _times(b, *pair))
+    return reduce(partial(b.binary, "fadd"), sums)
+
+
+def _cross(b: Builder, x: Value, y: Value) -> Value:
+    def turned(value: Value, by: int) -> Value:
+        return b.shuffle(value, Undef(value.type), [(lane + by) % 3 for lane in range(3)])
+
+    first, second = (_times(b, turned(x, n), turned(y, 3 - n)) for n in (1, 2))
+    product = b.binary("fsub", first, second)
+    return b.shuffle(product, zero(product.type), range(4)) if x.type.lanes == 4 else product
+
+
+def _scales(b: Builder, x: Value, power: int = 1) -> tuple[Value, Value]:
+    """The powers of two that bring a short vector up and a long one down, or else 1.
+
+    After either, no square that counts overflows or underflows. A `power` of -1 undoes them.
+    """
+    square, unit = _dot(b, x, x), (bias(x.type) + 1) // 128
+    is_short = b.fcmp("olt", square, 2.0 ** (-80 * unit))
+    is_long = b.fcmp("ogt", square, 2.0 ** (120 * unit))
+    one = constant(square.type, 1)
+    up = b.select(is_short, 2.0 ** (100 * unit * power), one)
+    return up, b.select(is_long, 2.0 ** (-70 * unit * power), one)
+
+
+def _plain_length(b: Builder, x: Value) -> Value:
+    return b.math("sqrt", _dot(b, x, x))
+
+
+def _length(b: Builder, x: Value) -> Value:
+    if not x.type.lanes:
+        return b.math("fabs", x)
+    scaled = _times(b, x, _times(b, *_scales(b, x)))
+    return _times(b, _plain_length(b, scaled), _times(b, *_scales(b, x, -1)))
+
+
+def _normalize(b: Builder, x: Value) -> Value:
+    """Infinite lanes count as 1, and the others then as 0. A zero vector stays as it is."""
+    if not x.type.lanes:
+        return b.select(b.fcmp("one", x, 0), _sign(b, x), x)
+    infinite = native(b, "IsInf", x.type.like(I1), x)
+    limit = b.select(infinite, _sign(b, x), _times(b, x, 0))
+    x = b.select(native(b, "Any", I1, infinite), limit, x)
+    up, down = _scales(b, x)
+    x = _times(b, x, up)
+    length = _plain_length(b, _times(b, x, down))
+    # Scaling down comes last, or it would lose the small lanes.
+    unit = _times(b, b.binary("fdiv", x, b.splat(length, x.type.lanes)), down)
+    return b.select(b.fcmp("oeq", length, 0), x, unit)
+
+
+def _fast_length(b: Builder, x: Value) -> Value:
+    return glsl(b, "Sqrt", _dot(b, x, x))
+
+
+def _fast_normalize(b: Builder, x: Value) -> Value:
+    square = _dot(b, x, x)
+    return b.select(b.fcmp("oeq", square, 0), x, _times(b, x, glsl(b, "InverseSqrt", square)))
+
+
+def _geometric(build: Callable[..., Value], lengths: tuple[int, ...] = (0, 2, 3, 4)) -> Rule:
+    def rule(b: Builder, call: Call) -> Value:
+        type = call.arguments[0].type
+        fits = type.lanes in lengths and call.type.scalar is type.scalar
+        call.demand(fits, f"another type than {type}")
+        return _in_float(build, b, *call.arguments)
+
+    return rule
+
+
+def _dot_product(b: Builder, call: Call) -> Value:
+    call.demand(call.type is call.arguments[0].type.scalar, "a result of its components' type")
+    return _in_float(_dot, b, *call.arguments)
+
+
+_ROUNDED: Final[dict[str, Callable[..., Value]]] = {
+    "degrees": lambda b, x: _times(b, x, 180 / math.pi),
+    "radians": lambda b, x: _times(b, x, math.pi / 180),
+    "mix": _mix,
+    "smoothstep": _smooth_step,
+}
+
+RULES: Final[dict[str, Rule]] = {
+    **{name: formula(partial(_in_float, build)) for name, build in _ROUNDED.items()},
+    "fclamp": formula(_clamp),
+    "fmax_common": formula(lambda b, x, y: b.math("fmax", x, y)),
+    "fmin_common": formula(lambda b, x, y: b.math("fmin", x, y)),
+    "step": formula(_step),
+    "sign": formula(_sign),
+    "Dot": _dot_product,
+    "cross": _geometric(_cross, (3, 4)),
+    "length": _geometric(_length),
+    "distance": _geometric(lambda b, x, y: _length(b, b.binary("fsub", x, y))),
+    "normalize": _geometric(_normalize),
+    "fast_length": _geometric(_fast_length),
+    "fast_distance": _geometric(lambda b, x, y: _fast_length(b, b.binary("fsub", x, y))),
+    "fast_normalize": _geometric(_fast_normalize),
+}

@@ -1,0 +1,130 @@
+"""Operations on a group. For a sub-group, Vulkan has only the non-uniform kind."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+from typing import Final
+
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.memory_model import SUBGROUP, WORKGROUP
+from ...ir.rewrite import REMOVED
+from ...ir.types import I1
+from ...ir.values import Value, integer_of
+from . import collectives
+from .rules import KEPT, Call, Rule, joined, lanes_of, lanewise, native, piece, spans
+from .work_items import linear_id, read
+
+
+def _is_work_group(call: Call) -> bool:
+    scope = integer_of(call.arguments[0])
+    call.demand(scope in (WORKGROUP, SUBGROUP), "a constant work-group or sub-group scope")
+    return scope == WORKGROUP
+
+
+def _across(b: Builder, name: str, value: Value, *more: Value) -> Value:
+    return native(b, f"GroupNonUniform{name}", value.type, SUBGROUP, value, *more)
+
+
+def _shuffle(b: Builder, value: Value, lane: Value) -> Value:
+    return _across(b, "Shuffle", value, b.resize(lane, 32))
+
+
+def _arithmetic(b: Builder, call: Call) -> Value:
+    name, (_, kind, value) = call.name.removeprefix("Group"), call.arguments
+    number = integer_of(kind) or 0
+    call.demand(number <= collectives.EXCLUSIVE, "a reduction or a scan")
+    if _is_work_group(call):
+        return collectives.combine(b, name, number, value)
+    return native(b, f"GroupNonUniform{name}", call.type, SUBGROUP, kind, value)
+
+
+def _vote(b: Builder, call: Call) -> Value:
+    name, truth = call.name.removeprefix("Group"), call.arguments[1]
+    if not _is_work_group(call):
+        return _across(b, name, truth)
+    operation = "LogicalAnd" if name == "All" else "LogicalOr"
+    return collectives.combine(b, operation, collectives.REDUCE, truth)
+
+
+def _from_lane(b: Builder, call: Call) -> Value:
+    """Not every device can broadcast from a lane that is computed."""
+    call.demand(not _is_work_group(call), "the sub-group scope")
+    _, value, lane = call.arguments
+    if integer_of(lane) is None:
+        return _shuffle(b, value, lane)
+    return _across(b, "Broadcast", value, b.resize(lane, 32))
+
+
+def _broadcast(b: Builder, call: Call) -> Value | None:
+    scope, value, source = call.arguments
+    ids = [b.resize(each, 32) for each in lanes_of(b, source)]
+    if not _is_work_group(call):
+        call.demand(len(ids) == 1, "a scalar id in a sub-group")
+        return lanewise(_from_lane)(b, call._replace(arguments=[scope, value, ids[0]]))
+    call.demand(len(ids) <= 3, "an id of three dimensions at most")
+    return collectives.broadcast(b, value, linear_id(b, ids, partial(read, "WorkgroupSize", b)))
+
+
+def _all_equal(b: Builder, call: Call) -> Value | None:
+    scope, value = call.arguments
+    if not value.type.lanes:
+        return None
+    pieces = [piece(b, value, span) for span in spans(value.type.lanes)]
+    return reduce(b.and_, [native(b, call.name, I1, scope, each) for each in pieces])
+
+
+def _own_lane(b: Builder) -> Value:
+    return read("SubgroupLocalInvocationId", b)
+
+
+def _rotate(b: Builder, call: Call) -> Value:
+    call.demand(not _is_work_group(call), "the sub-group scope")
+    _, value, delta, *cluster = call.arguments
+    fits = all((integer_of(size) or 0).bit_count() == 1 for size in cluster)
+    call.demand(fits, "a cluster size that is a constant power of two")
+    last = b.sub(b.resize(cluster[0], 32) if cluster else read("SubgroupSize", b), 1)
+    lane = _own_lane(b)
+    moved = b.and_(b.add(lane, b.resize(delta, 32)), last)
+    return _shuffle(b, value, b.or_(moved, b.and_(lane, b.not_(last))))
+
+
+def _slide(b: Builder, call: Call) -> Value:
+    """Intel's shuffles up and down take from a second value where they run off the end."""
+    first, second, delta = call.arguments
+    is_up, size = "Up" in call.name, read("SubgroupSize", b)
+    lane = b.binary("sub" if is_up else "add", _own_lane(b), delta)
+    source = b.and_(lane, b.sub(size, 1))
+    own, other = (second, first) if is_up else (first, second)
+    return b.select(b.icmp("ult", lane, size), _shuffle(b, own, source), _shuffle(b, other, source))
+
+
+def _block(b: Builder, call: Call) -> Value:
+    """Each lane of the data is a row in memory, as long as the sub-group."""
+    pointer, *data = call.arguments
+    type = data[0].type if data else call.type
+    lane, size = _own_lane(b), read("SubgroupSize", b)
+    indices = [b.add(lane, b.mul(size, row)) for row in range(type.lanes or 1)]
+    places = [b.offset(pointer, index, type.scalar) for index in indices]
+    if call.type is not types.VOID:
+        return joined(b, type, [b.load(type.scalar, place) for place in places])
+    for value, place in zip(lanes_of(b, data[0]), places, strict=True):
+        b.store(value, place)
+    return REMOVED
+
+
+_MOVES: Final = "BroadcastFirst Shuffle ShuffleXor ShuffleUp ShuffleDown QuadBroadcast QuadSwap"
+
+RULES: Final[dict[str, Rule]] = {
+    **{f"Group{name}": lanewise(_arithmetic) for name in collectives.OPERATIONS},
+    **dict.fromkeys(["GroupAll", "GroupAny"], _vote),
+    "GroupBroadcast": _broadcast,
+    **{f"GroupNonUniform{name}": KEPT for name in (*collectives.OPERATIONS, *_MOVES.split())},
+    "GroupNonUniformBroadcast": lanewise(_from_lane),
+    "GroupNonUniformAllEqual": _all_equal,
+    "GroupNonUniformRotate": lanewise(_rotate),
+    "SubgroupShuffleINTEL": lanewise(lambda b, call: _shuffle(b, *call.arguments)),
+    "SubgroupShuffleXorINTEL": lanewise(lambda b, call: _across(b, "ShuffleXor", *call.arguments)),
+    **{f"SubgroupShuffle{way}INTEL": lanewise(_slide) for way in ("Up", "Down")},
+    **{f"SubgroupBlock{way}INTEL": _block for way in ("Read", "Write")},
+}

@@ -1,0 +1,224 @@
+"""OpenCL's integer functions, and the bit instructions that Vulkan has only for 32 bits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Final
+
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.types import StructType
+from ...ir.values import Value, constant
+from .rules import Call, Rule, formula, glsl, in_pieces, lanewise, native
+
+# A function that comes in both kinds takes "S" or "U" first.
+
+
+def _min(sign: str, b: Builder, x: Value, y: Value | int) -> Value:
+    return glsl(b, f"{sign}Min", x, y)
+
+
+def _max(sign: str, b: Builder, x: Value, y: Value | int) -> Value:
+    return glsl(b, f"{sign}Max", x, y)
+
+
+def _clamp(sign: str, b: Builder, x: Value, low: Value | int, high: Value | int) -> Value:
+    return _min(sign, b, _max(sign, b, x, low), high)
+
+
+def _abs(sign: str, b: Builder, x: Value) -> Value:
+    return glsl(b, "SAbs", x) if sign == "S" else x
+
+
+def _abs_diff(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    return b.sub(_max(sign, b, x, y), _min(sign, b, x, y))
+
+
+def _bound(b: Builder, like: Value) -> Value:
+    """The lowest or the highest signed number, whichever has the sign of `like`."""
+    top = like.type.bits - 1
+    return b.xor(b.ashr(like, top), (1 << top) - 1)
+
+
+def _add_sat(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    if sign == "U":
+        return b.add(_min(sign, b, x, b.not_(y)), y)
+    total = b.add(x, y)
+    wrapped = b.icmp("slt", b.and_(b.xor(x, total), b.xor(y, total)), 0)
+    return b.select(wrapped, _bound(b, x), total)
+
+
+def _sub_sat(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    if sign == "U":
+        return b.sub(_max(sign, b, x, y), y)
+    rest = b.sub(x, y)
+    wrapped = b.icmp("slt", b.and_(b.xor(x, rest), b.xor(x, y)), 0)
+    return b.select(wrapped, _bound(b, x), rest)
+
+
+def _shift_down(sign: str, b: Builder, x: Value, amount: Value | int) -> Value:
+    return b.binary("ashr" if sign == "S" else "lshr", x, amount)
+
+
+def _hadd(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    return b.add(b.and_(x, y), _shift_down(sign, b, b.xor(x, y), 1))
+
+
+def _rhadd(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    return b.sub(b.or_(x, y), _shift_down(sign, b, b.xor(x, y), 1))
+
+
+def _mul_hi(sign: str, b: Builder, x: Value, y: Value) -> Value:
+    bits = x.type.bits
+    if bits < 32:
+        whole = b.mul(b.resize(x, 32, sign == "S"), b.resize(y, 32, sign == "S"))
+        return b.resize(b.lshr(whole, bits), bits)
+    if bits == 32:
+        return b.extract(native(b, f"{sign}MulExtended", types.struct([x.type] * 2), x, y), 1)
+    # Long multiplication, in two digits. No partial sum overflows.
+    digit = 0xFFFFFFFF
+    (x0, x1), (y0, y1) = ((b.and_(v, digit), _shift_down(sign, b, v, 32)) for v in (x, y))
+    first = b.add(b.mul(x1, y0), b.lshr(b.mul(x0, y0), 32))
+    second = b.add(b.mul(x0, y1), b.and_(first, digit))
+    carries = b.add(_shift_down(sign, b, first, 32), _shift_down(sign, b, second, 32))
+    return b.add(b.mul(x1, y1), carries)
+
+
+def _mad_hi(sign: str, b: Builder, x: Value, y: Value, z: Value) -> Value:
+    return b.add(_mul_hi(sign, b, x, y), z)
+
+
+def saturate(b: Builder, x: Value, signed: bool, bits: int, to_signed: bool) -> Value:
+    """The integer of `bits` that is nearest to `x`."""
+    own, sign = x.type.bits, "S" if signed else "U"
+    if signed and (not to_signed or bits < own):
+        x = _max(sign, b, x, -(1 << bits - 1) if to_signed else 0)
+    if bits - to_signed < own - signed:
+        x = _min(sign, b, x, (1 << bits - to_signed) - 1)
+    return b.resize(x, bits, signed)
+
+
+def _mad_sat(sign: str, b: Builder, x: Value, y: Value, z: Value) -> Value:
+    bits, signed = x.type.bits, sign == "S"
+    if bits < 64:
+        x, y, z = (b.resize(value, max(2 * bits, 32), signed) for value in (x, y, z))
+        return saturate(b, b.add(b.mul(x, y), z), signed, bits, signed)
+    low = b.add(b.mul(x, y), z)
+    high = b.add(_mul_hi(sign, b, x, y), b.resize(b.icmp("ult", low, z), 64))
+    if not signed:
+        return b.select(b.icmp("eq", high, 0), low, -1)
+    high = b.add(high, b.ashr(z, 63))
+    return b.select(b.icmp("eq", high, b.ashr(low, 63)), low, _bound(b, high))
+
+
+def _upsample(b: Builder, call: Call) -> Value:
+    high, low = call.arguments
+    bits = call.type.bits
+    call.demand(bits == 2 * high.type.bits, "a result twice as wide as its operands")
+    return b.or_(b.shl(b.resize(high, bits), bits // 2), b.resize(low, bits))
+
+
+def _rotate(b: Builder, x: Value, amount: Value) -> Value:
+    last = x.type.bits - 1
+    return b.or_(b.shl(x, b.and_(amount, last)), b.lshr(x, b.and_(b.sub(0, amount), last)))
+
+
+def _words(b: Builder, x: Value) -> list[Value]:
+    return [b.resize(b.lshr(x, shift), 32) for shift in range(0, x.type.bits, 32)]
+
+
+def _bit_places(b: Builder, finder: str, x: Value) -> list[Value]:
+    """Where in `x` each word has the bit that is looked for. That is -1 if it has none."""
+    return [b.or_(glsl(b, finder, word), 32 * index) for index, word in enumerate(_words(b, x))]
+
+
+def highest_bit(b: Builder, x: Value) -> Value:
+    """The place of the highest bit that is set, or -1, in 32 bits."""
+    return reduce(partial(_max, "S", b), _bit_places(b, "FindUMsb", x))
+
+
+def _leading_zeros(b: Builder, x: Value) -> Value:
+    return b.resize(b.sub(x.type.bits - 1, highest_bit(b, x)), x.type.bits)
+
+
+def _trailing_zeros(b: Builder, x: Value) -> Value:
+    lowest = reduce(partial(_min, "U", b), _bit_places(b, "FindILsb", x))
+    return b.resize(_min("U", b, lowest, x.type.bits), x.type.bits)
+
+
+def _population(b: Builder, call: Call) -> Value:
+    counts = [native(b, "BitCount", word.type, word) for word in _words(b, call.arguments[0])]
+    return b.resize(reduce(b.add, counts), call.type.bits)
+
+
+def _reverse(b: Builder, x: Value) -> Value:
+    bits = x.type.bits
+    words = [native(b, "BitReverse", word.type, word) for word in _words(b, x)]
+    if bits <= 32:
+        return b.resize(b.lshr(words[0], 32 - bits), bits)
+    return b.or_(b.shl(b.resize(words[0], 64), 32), b.resize(words[1], 64))
+
+
+def _bit_field(b: Builder, call: Call) -> Value:
+    type, (base, *field), bits = call.type, call.arguments[:-2], call.type.bits
+    offset, count = (b.resize(value, 32) for value in call.arguments[-2:])
+    if bits == 32:
+        return native(b, call.name, type, base, *field, offset, count)
+
+    def amount(value: Value) -> Value:
+        """Brought into range: where it was not, the field is empty."""
+        return b.splat(b.resize(b.and_(value, bits - 1), bits), type.lanes)
+
+    spare, is_empty = amount(b.sub(0, count)), b.icmp("eq", count, 0)
+    if not field:
+        at_top = b.shl(base, amount(b.sub(0, b.add(offset, count))))
+        return b.select(is_empty, 0, _shift_down(call.name[8], b, at_top, spare))
+    start = amount(offset)
+    mask = b.shl(b.lshr(constant(type, -1), spare), start)
+    return b.select(is_empty, base, b.xor(base, b.and_(b.xor(base, b.shl(field[0], start)), mask)))
+
+
+def _in_two_parts(op: str, upper: Callable[[Builder, Value, Value], Value]) -> Rule:
+    """The rule for an instruction that gives a wrapped result, and what did not fit in it."""
+
+    def rule(b: Builder, call: Call) -> Value:
+        type = call.arguments[0].type
+        fits = isinstance(call.type, StructType) and call.type.parts == (type, type)
+        call.demand(fits, f"a result of type {{ {type}, {type} }}")
+        rest = in_pieces(b, type, call.arguments, lambda _, x, y: upper(b, x, y))
+        return b.assemble(call.type, [b.binary(op, *call.arguments), rest])
+
+    return rule
+
+
+def _carry(b: Builder, x: Value, y: Value) -> Value:
+    return b.resize(b.icmp("ugt", x, b.not_(y)), x.type.bits)
+
+
+_BY_SIGN: Final[dict[str, Callable[..., Value]]] = {
+    "abs": _abs, "abs_diff": _abs_diff, "add_sat": _add_sat, "sub_sat": _sub_sat, "hadd": _hadd,
+    "rhadd": _rhadd, "clamp": _clamp, "min": _min, "max": _max, "mul_hi": _mul_hi,
+    "mad_hi": _mad_hi, "mad_sat": _mad_sat,
+    # What these give for operands of more than 24 bits is up to the implementation.
+    "mul24": lambda sign, b, x, y: b.mul(x, y),
+    "mad24": lambda sign, b, x, y, z: b.add(b.mul(x, y), z),
+}  # fmt: skip
+
+RULES: Final[dict[str, Rule]] = {
+    **{
+        f"{sign.lower()}_{name}": formula(partial(build, sign))
+        for name, build in _BY_SIGN.items()
+        for sign in "SU"
+    },
+    **dict.fromkeys(["s_upsample", "u_upsample"], lanewise(_upsample)),
+    "rotate": formula(_rotate),
+    "clz": formula(_leading_zeros),
+    "ctz": formula(_trailing_zeros),
+    **dict.fromkeys(["popcount", "BitCount"], lanewise(_population)),
+    "BitReverse": formula(_reverse),
+    **{f"BitField{name}": lanewise(_bit_field) for name in ("Insert", "SExtract", "UExtract")},
+    **{f"{sign}MulExtended": _in_two_parts("mul", partial(_mul_hi, sign)) for sign in "SU"},
+    "IAddCarry": _in_two_parts("add", _carry),
+    "ISubBorrow": _in_two_parts("sub", lambda b, x, y: b.resize(b.icmp("ult", x, y), x.type.bits)),
+}

@@ -1,0 +1,171 @@
+"""Instructions that LLVM has too, hints, and what only OpenCL's runtime could do.
+
+As LLVM's own, the first kind get what later stages do for long vectors, pointers and remainders.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.rewrite import REMOVED
+from ...ir.types import I32, VOID, FloatType, PointerType
+from ...ir.values import Instruction, Value, integer_of
+from ...libspirv import grammar
+from .rules import Call, Rule
+
+_BINARY: Final = {
+    "IAdd": "add", "ISub": "sub", "IMul": "mul", "UDiv": "udiv", "SDiv": "sdiv", "UMod": "urem",
+    "SRem": "srem", "FAdd": "fadd", "FSub": "fsub", "FMul": "fmul", "FDiv": "fdiv", "FRem": "frem",
+    "BitwiseAnd": "and", "BitwiseOr": "or", "BitwiseXor": "xor", "LogicalAnd": "and",
+    "LogicalOr": "or",
+}  # fmt: skip
+_SHIFTS: Final = {
+    "ShiftLeftLogical": "shl", "ShiftRightLogical": "lshr", "ShiftRightArithmetic": "ashr",
+}  # fmt: skip
+_ORDERS: Final = {
+    "LessThan": "lt", "GreaterThan": "gt", "LessThanEqual": "le", "GreaterThanEqual": "ge",
+}  # fmt: skip
+_EQUALITIES: Final = {"Equal": "eq", "NotEqual": "ne"}
+_PREDICATES: Final = {
+    **{kind + name: p for kind in ("I", "Logical", "Ptr") for name, p in _EQUALITIES.items()},
+    **{kind + name: kind.lower() + p for kind in "SU" for name, p in _ORDERS.items()},
+    **{
+        f"F{kind}{name}": kind[0].lower() + p
+        for kind in ("Ord", "Unord")
+        for name, p in (_EQUALITIES | _ORDERS).items()
+    },
+    "Ordered": "ord",
+    "Unordered": "uno",
+}
+_HINTS: Final = ("UserSemantic", "CacheControlLoadINTEL", "CacheControlStoreINTEL")
+_LACKING: Final = {
+    "pipes": """ReadPipe WritePipe ReservedReadPipe ReservedWritePipe ReserveReadPipePackets
+        ReserveWritePipePackets CommitReadPipe CommitWritePipe IsValidReserveId GetNumPipePackets
+        GetMaxPipePackets GroupReserveReadPipePackets GroupReserveWritePipePackets
+        GroupCommitReadPipe GroupCommitWritePipe CreatePipeFromPipeStorage""",
+    "device-side enqueue": """EnqueueKernel EnqueueMarker GetKernelNDrangeSubGroupCount
+        GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups
+        GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount RetainEvent
+        ReleaseEvent CreateUserEvent IsValidEvent SetUserEventStatus CaptureEventProfilingInfo
+        GetDefaultQueue BuildNDRange""",
+    "named barriers": "NamedBarrierInitialize MemoryNamedBarrier",
+}
+
+
+def _binary(b: Builder, call: Call) -> Value:
+    call.demand(call.type.bits, "scalars or vectors")
+    return b.append(
+        Instruction(_BINARY[call.name], call.type, call.arguments, call.instruction.flags)
+    )
+
+
+def _shift(b: Builder, call: Call) -> Value:
+    value, amount = call.arguments
+    return b.binary(_SHIFTS[call.name], value, b.resize(amount, value.type.bits))
+
+
+def _compare(b: Builder, call: Call) -> Value:
+    compare = b.fcmp if isinstance(call.arguments[0].type.scalar, FloatType) else b.icmp
+    return compare(_PREDICATES[call.name], *call.arguments)
+
+
+def _modulo(b: Builder, call: Call) -> Value:
+    """A remainder with the sign of the divisor."""
+    x, y = call.arguments
+    if call.name == "SMod":
+        rest = b.binary("srem", x, y)
+        differs = b.and_(b.icmp("ne", rest, 0), b.icmp("slt", b.xor(rest, y), 0))
+        return b.select(differs, b.add(rest, y), rest)
+    rest = b.binary("frem", x, y)
+    differs = b.and_(b.fcmp("one", rest, 0), b.xor(b.fcmp("olt", rest, 0), b.fcmp("olt", y, 0)))
+    return b.select(differs, b.binary("fadd", rest, y), b.math("copysign", rest, y))
+
+
+def _select(b: Builder, call: Call) -> Value:
+    fits = call.arguments[0].type.lanes in (0, call.type.lanes)
+    call.demand(fits, "a condition as long as its result")
+    return b.select(*call.arguments)
+
+
+def _bitcast(b: Builder, call: Call) -> Value | None:
+    (value,) = call.arguments
+    if value.type is call.type:
+        return value
+    sizes = {t.bits * (t.lanes or 1) if t.bits > 1 else 0 for t in (value.type, call.type)}
+    return b.bitcast(value, call.type) if len(sizes) == 1 and 0 not in sizes else None
+
+
+def _by_index(b: Builder, call: Call) -> Value:
+    vector = call.arguments[0].type
+    call.demand(vector.lanes and vector.scalar is call.type.scalar, "vectors of one kind")
+    op = "insertelement" if "Insert" in call.name else "extractelement"
+    return b.emit(op, call.type, *call.arguments)
+
+
+def _scale(b: Builder, call: Call) -> Value:
+    vector, factor = call.arguments
+    return b.binary("fmul", vector, b.splat(factor, vector.type.lanes))
+
+
+def _access(b: Builder, call: Call) -> Value:
+    pointer, *rest = call.arguments
+    stored = rest.pop(0) if call.name == "Store" else None
+    mask, *more = [integer_of(value) or 0 for value in rest] or [0]
+    volatile = bool(mask & grammar.number("MemoryAccess", "Volatile"))
+    align = more[0] if mask & grammar.number("MemoryAccess", "Aligned") else 0
+    call.demand(align.bit_count() <= 1, f"an alignment that is a power of two, not {align}")
+    if stored:
+        return b.store(stored, pointer, align, volatile)
+    return b.load(call.type, pointer, align, volatile)
+
+
+def _cast(op: str) -> Rule:
+    return lambda b, call: b.emit(op, call.type, *call.arguments)
+
+
+def _test_and_set(b: Builder, call: Call) -> Value:
+    return b.icmp("ne", b.builtin("AtomicExchange", I32, *call.arguments, 1), 0)
+
+
+def _decorate(b: Builder, call: Call) -> Value | None:
+    """Few pointers are left to bear a hint."""
+    target, number = call.arguments[0], integer_of(call.arguments[1])
+    is_hint = any(number == grammar.number("Decoration", name) for name in _HINTS)
+    is_dropped = is_hint and isinstance(target.type, PointerType) and call.type is types.VOID
+    return REMOVED if is_dropped else None
+
+
+def _refusal(feature: str) -> Rule:
+    def rule(b: Builder, call: Call) -> Value:
+        raise UnsupportedError(
+            f"Vulkan has no {feature}, which Op{call.name} needs; use the target opencl"
+        )
+
+    return rule
+
+
+RULES: Final[dict[str, Rule]] = {
+    **dict.fromkeys(_BINARY, _binary),
+    **dict.fromkeys(_SHIFTS, _shift),
+    **dict.fromkeys(_PREDICATES, _compare),
+    **dict.fromkeys(["SMod", "FMod"], _modulo),
+    **dict.fromkeys(["Not", "LogicalNot"], lambda b, call: b.not_(call.arguments[0])),
+    "SNegate": lambda b, call: b.sub(0, call.arguments[0]),
+    "FNegate": _cast("fneg"),
+    "Select": _select,
+    "Bitcast": _bitcast,
+    "ConvertPtrToU": _cast("ptrtoint"),
+    "ConvertUToPtr": _cast("inttoptr"),
+    **dict.fromkeys(["VectorExtractDynamic", "VectorInsertDynamic"], _by_index),
+    "VectorTimesScalar": _scale,
+    **dict.fromkeys(["Load", "Store"], _access),
+    **dict.fromkeys(["CopyObject", "Expect"], lambda b, call: call.arguments[0]),
+    **dict.fromkeys(["AssumeTrue", "LifetimeStart", "LifetimeStop"], lambda b, call: REMOVED),
+    "Decorate": _decorate,
+    "AtomicFlagTestAndSet": _test_and_set,
+    "AtomicFlagClear": lambda b, call: b.builtin("AtomicStore", VOID, *call.arguments, 0),
+    **{name: _refusal(feature) for feature, names in _LACKING.items() for name in names.split()},
+}

@@ -1,0 +1,107 @@
+"""`vload`, `vstore` and `shuffle`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.rewrite import REMOVED
+from ...ir.types import HALF, I16, Type
+from ...ir.values import Undef, Value, constant_member, integer_of
+from .formats import ROUNDINGS, float_of_half_bits, narrowed_bits
+from .rules import MOST_LANES, Call, Rule, in_pieces, joined, piece, piece_type, spans
+
+
+def _places(
+    b: Builder, call: Call, type: Type, index: Value, pointer: Value
+) -> list[tuple[range, Value]]:
+    """Each run of lanes that one access moves, and its address. `type` is what memory holds.
+
+    Private and local arrays are moved element by element, which lets them keep their type.
+    """
+    is_vector = call.name.removesuffix("_r").endswith("n")
+    call.demand(bool(type.lanes) == is_vector, "another vector length")
+    count = type.lanes or 1
+    stride = 4 if count == 3 and "a_half" in call.name else count
+    first = b.mul(index, stride)
+    most = MOST_LANES if types.space_of(pointer.type) in (spaces.GLOBAL, spaces.CONSTANT) else 1
+    return [
+        (span, b.offset(pointer, b.add(first, span[0]), type.scalar)) for span in spans(count, most)
+    ]
+
+
+def _stored_type(call: Call, type: Type) -> Type:
+    """A `half` in memory is moved as its bits."""
+    if "half" not in call.name:
+        return type
+    call.demand(type.bits >= 32, "float or double values")
+    return type.like(I16)
+
+
+def _load(b: Builder, call: Call) -> Value:
+    index, pointer, *count = call.arguments
+    type = _stored_type(call, call.type)
+    places = _places(b, call, type, index, pointer)
+    call.demand(all(integer_of(n) == type.lanes for n in count), "the result's length as operand 3")
+    pieces = [b.load(piece_type(type.scalar, span), at, type.bits // 8) for span, at in places]
+    loaded = joined(b, type, pieces)
+    if type is call.type:
+        return loaded
+
+    def widened(type: Type, bits: Value) -> Value:
+        return b.cast("fpext", float_of_half_bits(b, b.resize(bits, 32)), type)
+
+    return in_pieces(b, call.type, [loaded], widened)
+
+
+def _store(b: Builder, call: Call) -> Value:
+    value, index, pointer, *rounding = call.arguments
+    call.demand(types.space_of(pointer.type) != spaces.CONSTANT, "memory that is not constant")
+    type, mode = _stored_type(call, value.type), integer_of(rounding[0]) if rounding else 0
+
+    def rounded(type: Type, part: Value) -> Value:
+        return b.resize(narrowed_bits(b, part, HALF, ROUNDINGS[mode or 0]), 16)
+
+    if type is not value.type:
+        value = in_pieces(b, type, [value], rounded)
+    for span, address in _places(b, call, type, index, pointer):
+        b.store(piece(b, value, span), address, type.bits // 8)
+    return REMOVED
+
+
+def _shuffle(b: Builder, call: Call) -> Value:
+    *sources, mask = call.arguments
+    source, type = sources[0].type, call.type
+    fits = source.scalar is type.scalar and {source.lanes, type.lanes} <= {2, 4, 8, 16}
+    call.demand(fits, "vectors of 2, 4, 8 or 16 components of one type")
+    call.demand(mask.type.bits == type.bits, "integers as wide as its result")
+    known = [constant_member(mask, lane) for lane in range(type.lanes)]
+    if all(known):
+        count = source.lanes * len(sources)
+        lanes = [(integer_of(lane) or 0) % count for lane in known if lane]
+        return b.shuffle(sources[0], sources[1] if sources[1:] else Undef(source), lanes)
+    pieces = [piece(b, each, span) for each in sources for span in spans(source.lanes)]
+    return b.assemble(type, [_pick(b, pieces, b.resize(index, 32)) for index in b.members(mask)])
+
+
+def _pick(b: Builder, pieces: list[Value], index: Value) -> Value:
+    """The index's low bits choose a lane of every piece; each further bit halves the choice."""
+    bit, scalar = pieces[0].type.lanes, pieces[0].type.scalar
+    lane = b.and_(index, bit - 1)
+    found: list[Value] = [b.emit("extractelement", scalar, each, lane) for each in pieces]
+    while found[1:]:
+        is_odd = b.icmp("ne", b.and_(index, bit), 0)
+        found = [b.select(is_odd, found[n + 1], found[n]) for n in range(0, len(found), 2)]
+        bit *= 2
+    return found[0]
+
+
+_STORES: Final = ("vstore_half", "vstore_halfn", "vstorea_halfn")
+
+RULES: Final[dict[str, Rule]] = {
+    **dict.fromkeys(["vloadn", "vload_half", "vload_halfn", "vloada_halfn"], _load),
+    **dict.fromkeys(["vstoren", *_STORES, *(f"{name}_r" for name in _STORES)], _store),
+    **dict.fromkeys(["shuffle", "shuffle2"], _shuffle),
+    "prefetch": lambda b, call: REMOVED,
+}

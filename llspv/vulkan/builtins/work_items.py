@@ -1,0 +1,107 @@
+"""OpenCL's built-in variables, from Vulkan's, which hold 32 bits.
+
+By the ABI, a launch has three dimensions, no offset, and only whole work-groups.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.builder import Builder
+from ...ir.types import I32, I64, IntType, Type
+from ...ir.values import Value, constant
+from .rules import Call, Rule, glsl, native
+
+_MASK: Final = types.vector(I32, 4)
+
+
+def read(name: str, b: Builder, *axis: Value | int) -> Value:
+    """One of Vulkan's scalar built-ins, or a component."""
+    return native(b, f"BuiltIn{name}", I32, *axis)
+
+
+def group_size(b: Builder) -> Value:
+    """How many work-items a work-group has."""
+    x, y, z = (read("WorkgroupSize", b, axis) for axis in range(3))
+    return b.mul(b.mul(x, y), z)
+
+
+def linear_id(b: Builder, ids: list[Value], size: Callable[[int], Value]) -> Value:
+    index = ids[-1]
+    for axis in reversed(range(len(ids) - 1)):
+        index = b.add(b.mul(index, size(axis)), ids[axis])
+    return index
+
+
+def _global_size(b: Builder, axis: Value | int) -> Value:
+    return b.mul(*(b.resize(read(n, b, axis), 64) for n in ("NumWorkgroups", "WorkgroupSize")))
+
+
+def _global_linear_id(b: Builder) -> Value:
+    ids = [b.resize(read("GlobalInvocationId", b, axis), 64) for axis in range(3)]
+    return linear_id(b, ids, partial(_global_size, b))
+
+
+def _sub_group_size(b: Builder) -> Value:
+    """OpenCL counts the work-items that are there, which in the last sub-group may be fewer."""
+    lanes = read("SubgroupSize", b)
+    return glsl(b, "UMin", lanes, b.sub(group_size(b), b.mul(read("SubgroupId", b), lanes)))
+
+
+def _misread(call: Call, held: Type) -> UnsupportedError:
+    return UnsupportedError(f"the built-in {call.name} is a {held}, and cannot be read so")
+
+
+def _is_integer(type: Type) -> bool:
+    return isinstance(type, IntType) and type.bits > 1
+
+
+def _variable(held: Type, component: Callable[..., Value]) -> Rule:
+    """With an argument, a call reads a component; without, the whole. Any width will do."""
+
+    def rule(b: Builder, call: Call) -> Value:
+        type, axes = call.type, call.arguments
+        fits = _is_integer(type.scalar) and type.lanes == (0 if axes else held.lanes)
+        if not fits or len(axes) > bool(held.lanes) or not all(_is_integer(a.type) for a in axes):
+            raise _misread(call, held)
+        if not type.lanes:
+            return b.resize(component(b, *(b.resize(axis, 32) for axis in axes)), type.bits)
+        lanes = [component(b, constant(I32, axis)) for axis in range(type.lanes)]
+        return b.assemble(type, [b.resize(lane, type.bits) for lane in lanes])
+
+    return rule
+
+
+def _mask_word(name: str, b: Builder, index: Value) -> Value:
+    return b.emit("extractelement", I32, native(b, f"BuiltIn{name}", _MASK), index)
+
+
+_BY_AXIS: Final[dict[str, Callable[..., Value]]] = {
+    **{
+        name: partial(read, name)
+        for name in ("GlobalInvocationId", "LocalInvocationId", "WorkgroupId", "NumWorkgroups")
+    },
+    **dict.fromkeys(["WorkgroupSize", "EnqueuedWorkgroupSize"], partial(read, "WorkgroupSize")),
+    "GlobalSize": _global_size,
+    "GlobalOffset": lambda b, axis: constant(I32, 0),
+}
+_COUNTS: Final[dict[str, Callable[..., Value]]] = {
+    **{name: partial(read, name) for name in ("SubgroupId", "SubgroupLocalInvocationId")},
+    **dict.fromkeys(["NumSubgroups", "NumEnqueuedSubgroups"], partial(read, "NumSubgroups")),
+    "SubgroupMaxSize": partial(read, "SubgroupSize"),
+    "SubgroupSize": _sub_group_size,
+    "WorkDim": lambda b: constant(I32, 3),
+}
+_MASKS: Final = [f"Subgroup{relation}Mask" for relation in ("Eq", "Ge", "Gt", "Le", "Lt")]
+
+RULES: Final[dict[str, Rule]] = {
+    **{name: _variable(types.vector(I64, 3), build) for name, build in _BY_AXIS.items()},
+    **{name: _variable(I32, build) for name, build in _COUNTS.items()},
+    **{name: _variable(_MASK, partial(_mask_word, name)) for name in _MASKS},
+    "GlobalLinearId": _variable(I64, _global_linear_id),
+    "LocalInvocationIndex": _variable(I64, partial(read, "LocalInvocationIndex")),
+}
