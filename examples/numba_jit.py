@@ -1,61 +1,94 @@
-"""A small JIT: Numba compiles a Python function, llspv translates it, and pyopencl launches it."""
+"""A small JIT: Numba compiles a Python function, llspv translates it, and a driver launches it.
+
+Run it as `python numba_jit.py` for OpenCL, or as `python numba_jit.py vulkan`.
+"""
+
+import math
+import sys
+from functools import cache
 
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-import pyopencl as cl
 
 import llspv
 
-# OpenCL C's builtins are called by their mangled names. Numba also links what it compiles for the
-# CPU, so the name must resolve there, though that code never runs.
+# OpenCL C's builtins are called by their mangled names, on both targets. Numba also links what it
+# compiles for the CPU, so the name must resolve there, though that code never runs.
 get_global_id = numba.types.ExternalFunction("_Z13get_global_idj", numba.int64(numba.uint32))
 llvm.add_symbol("_Z13get_global_idj", 1)
 
-context = cl.create_some_context(interactive=False)
-queue = cl.CommandQueue(context)
+
+@cache
+def opencl_queue():
+    import pyopencl as cl
+
+    return cl.CommandQueue(cl.create_some_context(interactive=False))
+
+
+def load_on_opencl(module):
+    import pyopencl as cl
+
+    queue = opencl_queue()
+    built = cl.Kernel(cl.Program(queue.context, module.to_bytes()).build(), "kernel")
+
+    def launch(size, arguments):
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        arrays = {id(each): each for each in arguments if isinstance(each, np.ndarray)}
+        buffers = {key: cl.Buffer(queue.context, flags, hostbuf=arrays[key]) for key in arrays}
+        built(queue, size, None, *(buffers.get(id(each), each) for each in arguments))
+        for key, array in arrays.items():
+            cl.enqueue_copy(queue, array, buffers[key])
+
+    return launch
+
+
+def load_on_vulkan(module):
+    from vulkan_launcher import Program
+
+    program = Program(module)
+    # The host chooses the workgroup size, which must divide the global size.
+    return lambda size, arguments: program.launch(
+        "kernel", arguments, size, [math.gcd(size[0], 64)]
+    )
+
+
+LOADERS = {"opencl": load_on_opencl, "vulkan": load_on_vulkan}
 
 
 class kernel:
     """Decorates a function. `function[size](*arguments)` runs it once for each work-item."""
 
+    target = "opencl"
+
     def __init__(self, function):
         self.function = numba.njit(function, boundscheck=True)
-        self.kernels = {}
+        self.loaded = {}
 
     def compile(self, signature):
         self.function.compile(signature)
-        name = self.function.overloads[signature].fndesc.mangled_name
+        names = {self.function.overloads[signature].fndesc.mangled_name: "kernel"}
         ir = self.function.inspect_llvm(signature)
-        spirv = llspv.to_spirv(ir, kernels={name: "kernel"}, status_parameter=True)
-        return cl.Kernel(cl.Program(context, spirv).build(), "kernel")
+        module = llspv.to_module(ir, target=self.target, kernels=names, status_parameter=True)
+        return LOADERS[self.target](module)
 
     def __getitem__(self, size):
         return lambda *arguments: self.launch(np.atleast_1d(size).tolist(), arguments)
 
     def launch(self, size, arguments):
         signature = tuple(map(numba.typeof, arguments))
-        if signature not in self.kernels:
-            self.kernels[signature] = self.compile(signature)
-        copies = []
-
-        def buffer(array):
-            flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-            copies.append((array, cl.Buffer(context, flags, hostbuf=array)))
-            return copies[-1][1]
-
+        if signature not in self.loaded:
+            self.loaded[signature] = self.compile(signature)
         # Numba's functions start with a place for the result and one for an exception.
-        flat = [buffer(np.zeros(2)), None]
+        flat = [np.zeros(2), None]
         for value, type in zip(arguments, signature, strict=True):
             if isinstance(value, np.ndarray):  # meminfo, parent, size, item size, data, and so on
-                flat += [None, None, np.int64(value.size), np.int64(value.itemsize), buffer(value)]
+                flat += [None, None, np.int64(value.size), np.int64(value.itemsize), value]
                 flat += map(np.int64, value.shape + value.strides)
             else:
                 flat.append(np.dtype(str(type)).type(value))
         status = np.zeros(1, np.int32)
-        self.kernels[signature](queue, size, None, *flat, buffer(status))
-        for array, copy in copies:
-            cl.enqueue_copy(queue, array, copy)
+        self.loaded[signature](size, [*flat, status])
         if status[0]:
             raise RuntimeError(f"{self.function.__name__} raised an exception on the device")
 
@@ -67,6 +100,7 @@ def saxpy(a, x, y):
 
 
 if __name__ == "__main__":
+    kernel.target = sys.argv[1] if sys.argv[1:] else "opencl"
     x, y = np.arange(8, dtype=np.float32), np.ones(8, np.float32)
     saxpy[8](2.5, x, y)
     print(y.tolist())

@@ -21,7 +21,9 @@ COMPUTE = vk.VK_SHADER_STAGE_COMPUTE_BIT
 HOST_MEMORY = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 PORTABILITY = "VK_KHR_portability_enumeration"  # without it, the loader hides MoltenVK
 PORTABILITY_SUBSET = "VK_KHR_portability_subset"  # must be enabled where it is offered
+SIZE_CONTROL = "VK_EXT_subgroup_size_control"
 EXTENSION_FEATURES = {
+    SIZE_CONTROL: vk.VkPhysicalDeviceSubgroupSizeControlFeatures,
     "VK_EXT_shader_atomic_float": vk.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT,
     "VK_EXT_shader_atomic_float2": vk.VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT,
     "VK_KHR_shader_clock": vk.VkPhysicalDeviceShaderClockFeaturesKHR,
@@ -29,12 +31,19 @@ EXTENSION_FEATURES = {
 }
 
 
+class Lacking(RuntimeError):
+    """The device cannot run the module."""
+
+
 class Program:
     """A module on a device."""
 
     def __init__(self, module):
         self.kernels = {kernel.name: kernel for kernel in module.kernels}
-        self.device = open_device(tuple(module.features), tuple(module.device_extensions))
+        features, extensions = module.features, module.device_extensions
+        if any(kernel.sub_group_size for kernel in module.kernels):
+            features, extensions = [*features, "subgroupSizeControl"], [*extensions, SIZE_CONTROL]
+        self.device = open_device(tuple(features), tuple(extensions))
         self.cleanup = ExitStack()
         self.pipelines = {}
         code = module.to_bytes()
@@ -100,8 +109,13 @@ class Program:
                 dataSize=len(data),
                 pData=vk.ffi.from_buffer(data),
             )
+            lanes = self.kernels[name].sub_group_size
             stage = vk.VkPipelineShaderStageCreateInfo(
-                stage=COMPUTE, module=self.shader, pName=name, pSpecializationInfo=values
+                pNext=self.device.require_lanes(lanes) if lanes else None,
+                stage=COMPUTE,
+                module=self.shader,
+                pName=name,
+                pSpecializationInfo=values,
             )
             info = vk.VkComputePipelineCreateInfo(stage=stage, layout=self.layout)
             handle = self.device.handle
@@ -146,7 +160,7 @@ def feature_chain(physical, names, extensions):
             elif getattr(struct, name):
                 lacking.discard(name)
     if lacking:
-        raise RuntimeError(f"the device lacks {', '.join(sorted(lacking))}")
+        raise Lacking(f"the device lacks {', '.join(sorted(lacking))}")
     return chain
 
 
@@ -157,6 +171,7 @@ def open_device(features, extensions):
 
 class Device:
     def __init__(self, physical, features, extensions):
+        self.physical = physical
         self.properties = vk.vkGetPhysicalDeviceProperties(physical)
         self.memory = vk.vkGetPhysicalDeviceMemoryProperties(physical)
         families = vk.vkGetPhysicalDeviceQueueFamilyProperties(physical)
@@ -165,10 +180,10 @@ class Device:
         )
         offered = {e.extensionName for e in vk.vkEnumerateDeviceExtensionProperties(physical, None)}
         if lacking := set(extensions) - offered:
-            raise RuntimeError(f"the device lacks {', '.join(sorted(lacking))}")
+            raise Lacking(f"the device lacks {', '.join(sorted(lacking))}")
         queue = vk.VkDeviceQueueCreateInfo(queueFamilyIndex=self.family, pQueuePriorities=[1.0])
         info = vk.VkDeviceCreateInfo(
-            pNext=feature_chain(physical, {"bufferDeviceAddress", *features}, extensions),
+            pNext=feature_chain(physical, features, extensions),
             pQueueCreateInfos=[queue],
             ppEnabledExtensionNames=[*extensions, *offered & {PORTABILITY_SUBSET}],
         )
@@ -185,6 +200,15 @@ class Device:
         if any(n > most for n, most in zip(wanted, allowed, strict=True)):
             raise ValueError(f"{groups} workgroups of size {local} are too many for the device")
         return groups
+
+    def require_lanes(self, lanes):
+        sizes = vk.VkPhysicalDeviceSubgroupSizeControlProperties()
+        vk.vkGetPhysicalDeviceProperties2(
+            self.physical, vk.VkPhysicalDeviceProperties2(pNext=sizes)
+        )
+        if not sizes.minSubgroupSize <= lanes <= sizes.maxSubgroupSize:
+            raise Lacking(f"the device lacks sub-groups of {lanes}")
+        return vk.VkPipelineShaderStageRequiredSubgroupSizeCreateInfo(requiredSubgroupSize=lanes)
 
     def create(self, cleanup, kind, **fields):
         """Calls vkCreate<kind> now, and vkDestroy<kind> on cleanup."""

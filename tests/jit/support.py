@@ -5,7 +5,7 @@ import ctypes
 import numpy as np
 import pytest
 
-from tests.support import run, translate
+from tests.support import run, translate, vulkan
 
 numba = pytest.importorskip("numba")
 llvm = pytest.importorskip("llvmlite.binding")
@@ -54,9 +54,11 @@ def run_on_cpu(compiled, arguments, size):
     return raised
 
 
-def run_on_device(ir, name, arguments, size):
+def run_on_device(ir, name, arguments, size, target="opencl"):
     """Returns the status."""
-    spirv = translate(ir, kernels={name: "k"}, status_parameter=True)
+    spirv = translate(ir, kernels={name: "k"}, status_parameter=True, target=target)
     status = np.zeros(1, np.int32)
-    run(spirv, "k", [np.zeros(8), None, *flatten(arguments), status], size)
+    launch = vulkan.run if target == "vulkan" else run
+    flat = [np.zeros(8), None, *flatten(arguments), status]
+    launch(spirv, "k", args=flat, global_size=size, local_size=None)
     return status[0]

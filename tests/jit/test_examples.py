@@ -7,23 +7,28 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.opencl import _environment
+from tests.support import opencl, vulkan
 
 ROOT = Path(__file__).resolve().parents[2]
+SAXPY = ["[1.0, 3.5, 6.0, 8.5, 11.0, 13.5, 16.0, 18.5]", "saxpy raised an exception on the device"]
 OUTPUT = {
-    "numba_jit": [
-        "[1.0, 3.5, 6.0, 8.5, 11.0, 13.5, 16.0, 18.5]",
-        "saxpy raised an exception on the device",
+    "numba_jit.py": SAXPY,
+    "numba_jit.py vulkan": SAXPY,
+    "llvmlite_kernel.py": [
+        "sides pointer 8 global",
+        "other float 4 None",
+        "[13.0, 15.0, 20.0, 37.0]",
     ],
-    "llvmlite_kernel": ["sides pointer 8 global", "other float 4 None", "[13.0, 15.0, 20.0, 37.0]"],
 }
 
 
-@pytest.mark.parametrize("name", OUTPUT)
-def test_example(name):
-    if name == "numba_jit":
+@pytest.mark.parametrize("line", OUTPUT)
+def test_example(line):
+    name, *words = line.split()
+    if name == "numba_jit.py":
         pytest.importorskip("numba")
-    environment = {**os.environ, **_environment(), "PYTHONPATH": str(ROOT)}
-    command = [sys.executable, ROOT / "examples" / f"{name}.py"]
+    driver = vulkan if "vulkan" in words else opencl
+    environment = {**os.environ, **driver._environment(), "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, ROOT / "examples" / name, *words]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
-    assert done.stdout.splitlines() == OUTPUT[name], done.stderr
+    assert done.stdout.splitlines() == OUTPUT[line], done.stderr

@@ -5,6 +5,7 @@ Numba must see `assert` as it is written: PYTEST_DONT_REWRITE
 
 import cmath
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -309,14 +310,28 @@ def _inverse(n):
     return 1 / n
 
 
-@pytest.mark.parametrize("name", KERNELS)
-def test_kernel(name):
+def copied(arguments):
+    return [a.copy("K") if isinstance(a, np.ndarray) else a for a in arguments]
+
+
+@cache
+def on_cpu(name):
+    """The kernel's IR, its symbol and its result. Compiling is most of the cost of a test."""
     function, arguments, raises, options = KERNELS[name]
     compiled, ir, symbol = compile_for(function, arguments, **options)
-    expected = [a.copy("K") if isinstance(a, np.ndarray) else a for a in arguments]
-    assert run_on_cpu(compiled, expected, N) == raises
-    assert run_on_device(ir, symbol, arguments, N) == raises
-    got, want = arguments[-1], expected[-1]
+    arguments = copied(arguments)
+    assert run_on_cpu(compiled, arguments, N) == raises
+    return ir, symbol, arguments[-1]
+
+
+@pytest.mark.parametrize("target", ["opencl", "vulkan"])
+@pytest.mark.parametrize("name", KERNELS)
+def test_kernel(name, target):
+    _, arguments, raises, _ = KERNELS[name]
+    ir, symbol, want = on_cpu(name)
+    arguments = copied(arguments)
+    assert run_on_device(ir, symbol, arguments, N, target) == raises
+    got = arguments[-1]
     if want.dtype.kind in "fc":
         np.testing.assert_allclose(got, want, rtol=200 * np.finfo(want.dtype).eps)
     else:

@@ -1,14 +1,14 @@
 """Runs SPIR-V kernels on a Vulkan driver, which lives in a worker process.
 
 The driver is lavapipe, unless `LLSPV_TEST_VULKAN` names another one's manifest (its `.json` file),
-or is `system` to let the system's loader choose. The launcher is that of the examples.
+or is `system` to let the system's loader choose. The launcher is that of the examples, so
+a module runs with only the device features that its reflection lists.
 """
 
 import importlib.util
 import math
 import os
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -17,6 +17,10 @@ from scripts import toolchain
 from .opencl import TIMEOUT, BuildError, Local, _size
 from .tools import installed, missing
 from .worker import Worker, update
+
+
+class Unfit(BuildError):
+    """The device lacks something that reflection asks for."""
 
 
 def _environment():
@@ -54,38 +58,34 @@ def run(spirv, kernel, global_size, local_size, args, *, spec_constants=None, ti
         update(args[index], contents)
 
 
-def _reflect(spirv, name, args):
-    parameters, size, spec_id = [], 0, 65003
-    for arg in args:
-        if isinstance(arg, Local):
-            parameters.append(SimpleNamespace(offset=None, spec_id=spec_id))
-            spec_id += 1
-            continue
-        n = len(arg) if isinstance(arg, bytes) else arg.nbytes if isinstance(arg, np.generic) else 8
-        size += -size % (n if n & n - 1 == 0 else min(n & -n, 8))
-        parameters.append(SimpleNamespace(offset=size, size=n))
-        size += n
-    kernel = SimpleNamespace(
-        name=name, parameters=parameters, block_size=size, spills=size > 128, work_group_size=None
-    )
-    return SimpleNamespace(
-        kernels=[kernel], features=[], device_extensions=[], to_bytes=lambda: spirv
-    )
+_programs = {}  # the last few, by their bytes, so that the driver compiles a kernel once
+
+
+def _program(spirv):
+    import llspv
+    from examples.vulkan_launcher import Program
+
+    if spirv not in _programs:
+        if len(_programs) == 4:
+            _programs.pop(next(iter(_programs))).close()
+        _programs[spirv] = Program(llspv.read_spirv(spirv))
+    return _programs[spirv]
 
 
 def _launch(spirv, name, global_size, local_size, args, spec_constants):
+    """Returns the new contents of each array, by its place in `args`."""
     import vulkan as vk
 
-    from examples.vulkan_launcher import Program
+    from examples.vulkan_launcher import Lacking
 
-    program = Program(_reflect(spirv, name, args))
-    local_size = local_size or program.kernels[name].work_group_size
-    local_size = local_size or [math.gcd(global_size[0], 64)]
     plain = [arg.nbytes if isinstance(arg, Local) else arg for arg in args]
     try:
+        program = _program(spirv)
+        local_size = local_size or program.kernels[name].work_group_size
+        local_size = local_size or [math.gcd(global_size[0], 64)]
         program.launch(name, plain, global_size, local_size, spec_constants)
+    except Lacking as error:
+        raise Unfit(str(error)) from None
     except vk.VkError as error:
         raise BuildError(repr(error)) from None
-    finally:
-        program.close()
     return {index: arg for index, arg in enumerate(args) if isinstance(arg, np.ndarray)}
