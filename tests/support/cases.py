@@ -7,6 +7,7 @@
     ; arg: i64 = 5                                      a scalar
     ; arg: null                                         a null pointer
     ; refuse: WORDS                                     be refused, with these words in the message
+    ; refuse on vulkan: WORDS                           the same, on that target alone
 
 `arg` lines belong to the `launch` above them, and a file may have several launches. Types are `i`,
 `u` or `f` and a width in bits. `V*N` repeats a value, integers wrap, floats may be in hexadecimal,
@@ -83,7 +84,7 @@ def _add_argument(launch, text):
     launch.args.append(values if is_buffer else values[0])
 
 
-def read_case(path):
+def read_case(path, target="opencl"):
     """The case in the file at `path`, or None if it states no launch and no refusal."""
     case = Case()
     text = path.read_text(encoding="utf-8", errors="replace")
@@ -93,7 +94,7 @@ def read_case(path):
             case.launches.append(_launch(rest))
         elif key == "; arg":
             _add_argument(case.launches[-1], rest)
-        elif key == "; refuse":
+        elif key in ("; refuse", f"; refuse on {target}"):
             case.refusal = rest.strip()
     if case.launches and "spir_kernel" not in text:
         case.options["kernels"] = list(dict.fromkeys(launch.kernel for launch in case.launches))
