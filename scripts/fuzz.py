@@ -1,11 +1,12 @@
 """Runs many random programs natively and through llspv, and keeps those that differ.
 
     .venv/bin/python scripts/fuzz.py --count 5000 --jobs 2
-    .venv/bin/python scripts/fuzz.py --start 1234 --count 1 --reduce
+    .venv/bin/python scripts/fuzz.py --target vulkan --start 1234 --count 1 --reduce
 
-A seed gives the same program only with the same --size and --without. For each failure,
+A seed gives the same program only with the same --target, --size and --without. For each failure,
 fuzz-failures/ gets SEED.KIND.ll, the IR that llspv was given, with the report in a comment.
-LLSPV_TEST_ICD picks the driver. tests/differential/compare.py explains the kinds of failure.
+LLSPV_TEST_ICD or LLSPV_TEST_VULKAN picks the driver. tests/differential/compare.py explains the
+kinds of failure.
 """
 
 import argparse
@@ -42,6 +43,7 @@ def parse_arguments():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
+    add("--target", choices=["opencl", "vulkan"], default="opencl")
     add("--start", type=int, default=0, help="the first seed")
     add("--count", type=int, default=100, help="how many seeds")
     add("--jobs", type=int, default=1, help="how many programs to run at once")
@@ -49,7 +51,7 @@ def parse_arguments():
     add("--size", type=int, default=SIZE, help=f"steps in a program (default {SIZE})")
     add("--without", type=features, default=[], help=f"comma-separated: {', '.join(FEATURES)}")
     add("--reduce", action="store_true", help="shrink each failing program")
-    add("--driver-optimises", action="store_true", help="leave the driver's optimiser on")
+    add("--driver-optimises", action="store_true", help="leave OpenCL's optimiser on")
     add(
         "--self-check", action="store_true", help="no llspv: compare natively, with and without -O2"
     )
@@ -67,7 +69,7 @@ def keep(program, failure):
 def check_all(options, programs):
     if options.self_check:
         return [compare.check_oracle(program) for program in programs]
-    return compare.check_all(programs, options.driver_optimises)
+    return compare.check_all(programs, options.driver)
 
 
 def shrink(options, program, failure):
@@ -92,8 +94,10 @@ def try_seeds(options, seeds):
 def main():
     options = parse_arguments()
     toolchain.install()
+    drivers = {"opencl": compare.OpenCL(options.driver_optimises), "vulkan": compare.Vulkan()}
+    options.driver = drivers[options.target]
     if not options.self_check:
-        options.without += compare.unsupported_features()
+        options.without += options.driver.unsupported_features()
     seeds = range(options.start, options.start + options.count)
     batches = [seeds[at : at + options.batch] for at in range(0, len(seeds), options.batch)]
     totals, start = Counter(), time.monotonic()
@@ -111,7 +115,8 @@ def main():
 
 
 if __name__ == "__main__":
-    # No program is built twice, so PoCL's cache would only fill the disk.
+    # No program is built twice, so the drivers' caches would only fill the disk.
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": scratch}
+        os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
         sys.exit(main())

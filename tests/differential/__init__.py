@@ -4,6 +4,7 @@
     builder.py        the module and function under construction, and the rules every step keeps
     control_flow.py   functions: random graphs of blocks, and calls
     integers.py, floats.py, conversions.py, composites.py, memory.py, atomics.py    the steps
+    workgroup.py      the steps that have barriers
     palette.py        the few types that one program uses
     ir_types.py, literals.py    types with their layout, and values that favour edge cases
     compare.py        runs a program both ways and names the kind of failure

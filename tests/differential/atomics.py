@@ -1,7 +1,7 @@
-"""Atomic steps. Each work-item has its own scratch region, so none of them races."""
+"""Atomic steps. Each work-item has its own regions, so none of them races."""
 
 from .floats import quiet, unsigned_zero
-from .ir_types import DOUBLE, FLOAT, GLOBAL, I1, I8, I16, I32, I64, Pointer, Struct
+from .ir_types import DOUBLE, FLOAT, GENERIC, GLOBAL, I1, I8, I16, I32, I64, LOCAL, Pointer, Struct
 
 INTEGER_OPERATIONS = (
     *("xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"),
@@ -23,7 +23,11 @@ def _ordering(b, access):
 
 
 def _address(b, type_):
-    return b.offset(b.variable(Pointer(GLOBAL)), b.rng.randrange(0, 16, type_.size))
+    space = LOCAL if LOCAL in b.palette.spaces and b.chance(0.4) else GLOBAL
+    pointer = b.variable(Pointer(space))
+    if GENERIC in b.palette.spaces and b.chance(0.2):
+        pointer = b.cast("addrspacecast", pointer, Pointer(GENERIC))
+    return b.offset(pointer, b.rng.randrange(0, 16, type_.size))
 
 
 def _update(b, operation, address, value):

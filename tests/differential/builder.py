@@ -7,7 +7,8 @@ later steps draw operands from. Programs are well defined because the pool keeps
 - A number in it may be any value of its type, so a step guards against what it cannot take.
 - A NaN in it has an unknown sign and payload. Only `bits` and `settled` may expose a float's bits.
 - A pointer in it is aligned to 8, and has WINDOW initialised bytes after it. Global pointers all
-  point into the work-item's own scratch region.
+  point into the work-item's own scratch region, and local ones into its own local region.
+- Without the feature "denormal", no float in it is denormal, so a device may flush them.
 
 Every function gets the work-item's slices of three buffers: `%in`, which feeds it values that no
 compiler can fold, `%scratch`, and `%out`, where each observed value has a slot of its own.
@@ -21,6 +22,7 @@ from .ir_types import (
     GLOBAL,
     I1,
     I8,
+    I32,
     I64,
     Aggregate,
     Float,
@@ -35,7 +37,7 @@ from .ir_types import (
 from .literals import Value, constant, listed, random_bits, random_constant
 from .palette import LARGEST, Palette
 
-ITEMS = 8  # work-items, each with inputs of its own
+ITEMS = 16  # work-items, each with inputs of its own; on lavapipe they make two sub-groups
 WINDOW = LARGEST
 REGION = 2 * WINDOW
 IN, SCRATCH, OUT = (Value(Pointer(GLOBAL), name) for name in ("%in", "%scratch", "%out"))
@@ -68,10 +70,13 @@ class Module:
         self.functions = []
         self.helpers = []
         self.tables = []
+        self.local_regions = None  # the variable that holds one for each work-item
+        self.denormals = "denormal" not in without
         self.inputs = [bytearray() for _ in range(ITEMS)]
         self.slots = []
         self.out_size = 0
         self.edits = Edits()
+        self.kernel = Builder(self)
 
     def random_steps(self, number):
         return self.rng.choices(list(self.steps), self.steps.values(), k=number)
@@ -90,9 +95,12 @@ class Builder:
         self.palette = module.palette
         self.prologue = []  # the start of the entry block, which dominates everything
         self.lines = []  # the current block
+        self.label = "%b0"  # its name
+        self.uniform = False  # whether all work-items get here together
         self.pool = []
         self.unused = []
         self.private_regions = []
+        self.local_region = None
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -157,7 +165,16 @@ class Builder:
         result = result or args[0].type
         return self.emit(result, self.call_text(name, result, args, overloads or [args[0].type]))
 
-    # NaNs
+    def builtin(self, result, name, *args):
+        """The text of a call to one of OpenCL C's functions."""
+        head, mark = f"spir_func {result} @{name}", "" if "get_" in name else " convergent"
+        self.module.declarations[name] = f"declare {head}({listed(a.type for a in args)}){mark}"
+        return f"call {head}({listed(args)})"
+
+    def work_item(self, into=None):
+        return self.emit(I64, self.builtin(I64, "_Z13get_global_idj", constant(I32, 0)), into)
+
+    # NaNs and denormals
 
     def bits(self, value):
         """A float as an integer, with every NaN made the same."""
@@ -174,12 +191,32 @@ class Builder:
                 value = self.insert(value, path, part)
         return value
 
+    def flushed(self, value):
+        """`value` with zero for each float that a device may have flushed, if they are left out.
+
+        The least normal number goes too, as a result that rounds up to it counts as denormal.
+        """
+        for path, leaf in [] if self.module.denormals else paths(value.type):
+            if isinstance(leaf.scalar, Float):
+                part, sign = self.extract(value, path, leaf), 1 << leaf.scalar.bits - 1
+                raw = self.cast("bitcast", part, leaf.of(Int(leaf.scalar.bits)))
+                normal = self.compare(
+                    "ugt", self.binary("and", raw, sign - 1), leaf.scalar.least_normal
+                )
+                kept = self.binary("or", self.cast("sext", normal, raw.type), sign)
+                part = self.cast("bitcast", self.binary("and", raw, kept), leaf)
+                value = self.insert(value, path, part)
+        return value
+
     # Operands
+
+    def literal(self, type_):
+        return random_constant(self.rng, type_, denormal=self.module.denormals)
 
     def operand(self, type_):
         """A value of `type_`, which may be a constant."""
         if not has_pointers(type_) and self.chance(0.2):
-            return random_constant(self.rng, type_)
+            return self.literal(type_)
         return self.variable(type_)
 
     def variable(self, type_):
@@ -224,12 +261,20 @@ class Builder:
         address = self.offset(IN, self.input(stored, type_.scalar))
         return self.cast("trunc", self.emit(stored, f"load {stored}, {address}, align 8"), type_)
 
+    def uniform_word(self):
+        """An i64 that is the same in all work-items."""
+        offset, word = len(self.module.inputs[0]), self.rng.randbytes(8)
+        for data in self.module.inputs:
+            data += word
+        return self.emit(I64, f"load i64, {self.offset(IN, offset)}, align 8")
+
     def input(self, stored, scalar):
         """Adds a `stored` with lanes that suit `scalar` to the input, and returns its offset."""
         offset = len(self.module.inputs[0])
         for data in self.module.inputs:
             for _ in range(stored.count):
-                data += random_bits(self.rng, scalar).to_bytes(stored.scalar.size, "little")
+                bits = random_bits(self.rng, scalar, self.module.denormals)
+                data += bits.to_bytes(stored.scalar.size, "little")
             data += bytes(-len(data) % 8)
         return offset
 
@@ -238,14 +283,14 @@ class Builder:
     def take(self, step):
         results = step(self) or []
         for value in [results] if isinstance(results, Value) else results:
-            self.add(value)
+            self.add(value if value in self.pool else self.flushed(value))
 
     def add(self, value):
         if value in self.pool or not value.name.startswith("%"):
             return
         self.pool.append(value)
         if not has_pointers(value.type):
-            self.module.edits.stand_ins[value.name] = random_constant(self.rng, value.type).name
+            self.module.edits.stand_ins[value.name] = self.literal(value.type).name
         # Observing every value would keep the optimiser from combining any.
         if self.chance(0.15):
             self.observe(value)

@@ -3,6 +3,7 @@
 import re
 import traceback
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from tests.support import (
     run,
     run_native,
     validate,
+    vulkan,
 )
 
 from .builder import ITEMS
@@ -57,9 +59,32 @@ def _gist(failure):
     return failure.kind, re.sub(r"[%@][\w.]+|\d+", "", failure.detail.split("\n")[0])[:60]
 
 
-def unsupported_features():
-    """What the driver in use cannot run."""
-    return [] if "cl_khr_fp16" in device_extensions() else ["half"]
+@dataclass(frozen=True)
+class OpenCL:
+    optimises: bool = False
+    target = "opencl"
+    environment = None  # spirv-val's
+    links = True  # whether several programs are cheaper as one module
+
+    def unsupported_features(self):
+        """What the driver in use cannot run. Each work-item is a work-group of its own here."""
+        return ["workgroup"] if "cl_khr_fp16" in device_extensions() else ["workgroup", "half"]
+
+    def launch(self, spirv, kernel, buffers):
+        options = BUILD_OPTIONS if self.optimises else f"{BUILD_OPTIONS} -cl-opt-disable"
+        run(spirv, kernel, buffers, ITEMS, 1, options=options, timeout=TIMEOUT)
+
+
+class Vulkan:
+    target = "vulkan"
+    environment = "vulkan1.2"
+    links = False
+
+    def unsupported_features(self):
+        return ["denormal"]
+
+    def launch(self, spirv, kernel, buffers):
+        vulkan.run(spirv, kernel, ITEMS, ITEMS, buffers, timeout=TIMEOUT)
 
 
 def _optimise(text):
@@ -88,10 +113,9 @@ def on_host(program, text, level=0):
     return buffers
 
 
-def on_driver(program, spirv, optimises):
+def on_driver(program, spirv, driver):
     buffers = [buffer.copy() for buffer in program.buffers]
-    options = BUILD_OPTIONS if optimises else f"{BUILD_OPTIONS} -cl-opt-disable"
-    run(spirv, program.kernel, buffers, ITEMS, 1, options=options, timeout=TIMEOUT)
+    driver.launch(spirv, program.kernel, buffers)
     return buffers
 
 
@@ -130,28 +154,28 @@ def check_oracle(program):
     return Failure("oracle", detail) if detail else None
 
 
-def _translate(program, to_spirv):
+def _translate(program, driver, to_spirv):
     """The program's valid module and the results it should give, or else a Failure."""
     try:
         want, text = on_host(program, program.text), source(program)
     except WorkerError as error:
         return Failure("oracle", str(error))
     try:
-        spirv = to_spirv(text)
+        spirv = to_spirv(text) if to_spirv else llspv.to_spirv(text, target=driver.target)
     except llspv.Error as error:
         return Failure("internal" if str(error).startswith("internal") else "refused", str(error))
     except Exception as error:
         return Failure("internal", f"{error!r}\n{traceback.format_exc()}")
     try:
-        validate(spirv)
+        validate(spirv, driver.environment)
     except InvalidModule as error:
         return Failure("invalid", str(error))
     return spirv, want
 
 
-def _execute(program, spirv, want, optimises):
+def _execute(program, spirv, want, driver):
     try:
-        got = on_driver(program, spirv, optimises)
+        got = on_driver(program, spirv, driver)
     except WorkerError as error:
         return Failure("unbuilt" if isinstance(error, BuildError) else "crash", str(error))
     if detail := difference(program, got, want):
@@ -162,28 +186,28 @@ def _execute(program, spirv, want, optimises):
     return None
 
 
-def check_all(programs, driver_optimises=False, to_spirv=None):
+def check_all(programs, driver, to_spirv=None):
     """The Failure of each program, or None for one that passes.
 
-    A driver's build costs more than a small kernel does, so the modules are linked and built once.
+    Where a build costs more than a small kernel does, the modules are linked and built once.
     Whatever fails in that company is run again alone, and only that verdict counts.
     """
-    outcomes = [_translate(program, to_spirv or llspv.to_spirv) for program in programs]
+    outcomes = [_translate(program, driver, to_spirv) for program in programs]
     ready = {at: each for at, each in enumerate(outcomes) if not isinstance(each, Failure)}
     linked = None
-    if len(ready) > 1:
+    if driver.links and len(ready) > 1:
         with suppress(ToolError):
             linked = link(spirv for spirv, _ in ready.values())
     for at, (spirv, want) in ready.items():
-        failure = linked and _execute(programs[at], linked, want, driver_optimises)
+        failure = linked and _execute(programs[at], linked, want, driver)
         if failure and failure.kind in ("unbuilt", "crash"):
             linked = None
         if failure or not linked:
-            failure = _execute(programs[at], spirv, want, driver_optimises)
+            failure = _execute(programs[at], spirv, want, driver)
         outcomes[at] = failure
     return outcomes
 
 
-def check(program, driver_optimises=False):
+def check(program, driver):
     """The program's Failure, or None."""
-    return check_all([program], driver_optimises)[0]
+    return check_all([program], driver)[0]

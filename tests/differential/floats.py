@@ -42,7 +42,8 @@ def multiply_add(b):
     # The host rounds a 16-bit fma twice.
     if left.type.scalar.bits > 16 and b.chance(0.5):
         return b.intrinsic("fma", left, right, b.operand(left.type))
-    return b.binary("fadd", b.binary("fmul", left, right), b.operand(left.type))  # must not fuse
+    product = b.flushed(b.binary("fmul", left, right))
+    return b.binary("fadd", product, b.operand(left.type))  # must not fuse
 
 
 def unary_intrinsic(b):
@@ -100,6 +101,8 @@ def reduction(b):
     operation = b.rng.choice(("fadd", "fmul", "fminimum", "fmaximum", "fmin", "fmax"))
     name = f"vector.reduce.{operation}"
     if operation in ("fadd", "fmul"):
+        if not b.module.denormals:
+            return None  # one could arise on the way
         return b.intrinsic(name, b.operand(scalar), vector, overloads=[type_])
     if operation in ("fmin", "fmax"):
         return unsigned_zero(b, b.intrinsic(name, quiet(b, vector), result=scalar))

@@ -9,9 +9,9 @@ import numpy as np
 from tests.support import SPIR64
 
 from . import atomics, composites, control_flow, conversions, floats, integers, memory
-from .builder import ITEMS, REGION, Builder, Edits, Module
-from .ir_types import I64
-from .literals import random_bits
+from .builder import ITEMS, REGION, Edits, Module
+from .ir_types import I32, I64
+from .literals import constant, random_bits
 from .palette import TYPE_FEATURES
 
 SIZE = 20  # steps in a program; each is some five instructions, with its operands and observation
@@ -70,21 +70,20 @@ STEPS = {
         atomics.access: 1,
     },
     "call": {control_flow.call: 3},
+    "branch": {control_flow.nested: 1},
 }
-FEATURES = list(dict.fromkeys([*TYPE_FEATURES, *filter(None, STEPS), "branch", "loop", "switch"]))
+FEATURES = list(dict.fromkeys([*TYPE_FEATURES, *filter(None, STEPS), "loop", "switch", "denormal"]))
 
 KERNEL_TEXT = """\
 define spir_kernel void @test{seed}(ptr addrspace(1) %ins, ptr addrspace(1) %scratches, \
-ptr addrspace(1) %outs) {{
+ptr addrspace(1) %outs) convergent {{
 b0:
-  %item = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %item = {item}
   %in = getelementptr [{in_size} x i8], ptr addrspace(1) %ins, i64 %item
   %scratch = getelementptr [{scratch_size} x i8], ptr addrspace(1) %scratches, i64 %item
   %out = getelementptr [{out_size} x i8], ptr addrspace(1) %outs, i64 %item
 {body}
-}}
-
-declare spir_func i64 @_Z13get_global_idj(i32)"""
+}}"""
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,8 @@ def generate(seed, size=SIZE, without=()):
             emphasis = rng.choice((0.2, 1, 1, 3))
             steps |= {step: weight * emphasis for step, weight in row.items()}
     module = Module(rng, frozenset(without), steps)
-    b = Builder(module)
+    b = module.kernel
+    b.uniform = "workgroup" not in without and b.chance(0.4)
     helpers = 0 if "call" in without else rng.choice((0, 0, 1, 2))
     for _ in range(helpers):
         control_flow.add_helper(module, size // 5)
@@ -131,7 +131,12 @@ def generate(seed, size=SIZE, without=()):
     parts = [
         SPIR64 + "\n".join(module.globals),
         *module.functions,
-        KERNEL_TEXT.format(seed=seed, body=body, **sizes),
+        KERNEL_TEXT.format(
+            seed=seed,
+            item=b.builtin(I64, "_Z13get_global_idj", constant(I32, 0)),
+            body=body,
+            **sizes,
+        ),
     ]
     text = "\n".join(["\n\n".join(parts), *module.declarations.values(), ""])
     return Program(seed, text, optimise, (inputs, scratch, out), module.slots, module.edits)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-PRIVATE, GLOBAL, CONSTANT, GENERIC = 0, 1, 2, 4
+PRIVATE, GLOBAL, CONSTANT, LOCAL, GENERIC = range(5)
 
 
 def round_up(number, multiple):
@@ -79,6 +79,10 @@ class Float(Scalar):
     @property
     def bias(self):
         return (1 << self.bits - self.fraction_bits - 2) - 1
+
+    @property
+    def least_normal(self):
+        return 1 << self.fraction_bits
 
     @property
     def infinity(self):

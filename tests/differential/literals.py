@@ -36,10 +36,11 @@ def _float_bits(rng, type_):
     return rng.getrandbits(1) << type_.bits - 1 | rng.choices(choices, (20, 2, 1, 1))[0]
 
 
-def random_bits(rng, scalar):
-    return (
-        _float_bits(rng, scalar) if isinstance(scalar, Float) else _integer_bits(rng, scalar.bits)
-    )
+def random_bits(rng, scalar, denormal=True):
+    if not isinstance(scalar, Float):
+        return _integer_bits(rng, scalar.bits)
+    bits = _float_bits(rng, scalar)
+    return bits if denormal or bits & scalar.infinity else bits & 1 << scalar.bits - 1
 
 
 def _spell(scalar, bits):
@@ -65,17 +66,17 @@ def listed(values):
     return ", ".join(map(str, values))
 
 
-def random_constant(rng, type_, nan=True):
+def random_constant(rng, type_, nan=True, denormal=True):
     if isinstance(type_, Aggregate | Vector) and rng.random() < 0.1:
         return Value(type_, "zeroinitializer")
     if isinstance(type_, Aggregate):
-        fields = [random_constant(rng, field, nan) for field in type_.fields]
+        fields = [random_constant(rng, field, nan, denormal) for field in type_.fields]
         return Value(type_, type_.enclose(listed(fields)) if fields else "zeroinitializer")
     if isinstance(type_, Vector) and rng.random() < 0.7:
-        lanes = [random_constant(rng, type_.scalar, nan) for _ in range(type_.count)]
+        lanes = [random_constant(rng, type_.scalar, nan, denormal) for _ in range(type_.count)]
         return Value(type_, f"<{listed(lanes)}>")
     scalar = type_.scalar
-    bits = random_bits(rng, scalar)
+    bits = random_bits(rng, scalar, denormal)
     if isinstance(scalar, Float) and not nan and bits & scalar.quiet_nan == scalar.quiet_nan:
         bits = 0
     return constant(type_, bits)

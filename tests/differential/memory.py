@@ -1,12 +1,12 @@
 """Steps on memory.
 
-A *region* is REGION bytes of private, global or constant memory, all of them always defined, so it
+A *region* is REGION bytes of private, local, global or constant memory, all of them always defined, so it
 may be read under any type. That limits stores to types without padding or spare bits, and to
 floats that are not NaN. Other types, and pointers, go through a *variable*: an alloca that is only
 accessed under its own type.
 """
 
-from .builder import IN, REGION, SCRATCH, WINDOW
+from .builder import IN, ITEMS, REGION, SCRATCH, WINDOW
 from .composites import random_member
 from .ir_types import (
     CONSTANT,
@@ -18,6 +18,7 @@ from .ir_types import (
     I16,
     I32,
     I64,
+    LOCAL,
     PRIVATE,
     Array,
     Pointer,
@@ -50,6 +51,31 @@ def _private_region(b):
     return b.rng.choice(b.private_regions)
 
 
+def add_local(b, element):
+    """A new array in local memory, with an element for each work-item, and its type."""
+    name, type_ = f"@local{next(b.module.numbers)}", Array(element, ITEMS)
+    b.module.globals.append(f"{name} = internal addrspace(3) global {type_} undef, align 16")
+    return Value(Pointer(LOCAL), name), type_
+
+
+def element_of(b, array, index, into=None):
+    variable, type_ = array
+    return b.emit(variable.type, f"getelementptr {type_}, {variable}, i64 0, {index}", into)
+
+
+def local_region(b):
+    """The work-item's own, which the kernel fills before it does anything else."""
+    module, kernel = b.module, b.module.kernel
+    if not module.local_regions:
+        module.local_regions = add_local(b, _region_type(b))
+        source = kernel.offset(IN, b.input(Vector(I64, REGION // 8), I64), kernel.prologue)
+        fill = _copy_text(b, "memcpy", local_region(kernel), source, constant(I64, REGION))
+        kernel.do(fill, module.local_regions[0], kernel.prologue)
+    if not b.local_region:
+        b.local_region = element_of(b, module.local_regions, b.work_item(b.prologue), b.prologue)
+    return b.local_region
+
+
 def _add_constant(b, initializer):
     name = f"@table{next(b.module.numbers)}"
     b.module.globals.append(f"{name} = internal addrspace(2) constant {initializer}, align 16")
@@ -72,7 +98,8 @@ def new_pointer(b, type_):
     """A pointer, or a vector of them, that keeps the pool's rules."""
     space = type_.scalar.space
     if space == GENERIC:
-        source = type_.of(Pointer(b.rng.choice((PRIVATE, GLOBAL))))
+        named = [space for space in (PRIVATE, GLOBAL, LOCAL) if space in b.palette.spaces]
+        source = type_.of(Pointer(b.rng.choice(named)))
         return b.cast("addrspacecast", b.variable(source), type_)
     if type_ == Pointer(CONSTANT) and b.chance(0.4):
         if b.chance(0.5):
@@ -80,7 +107,8 @@ def new_pointer(b, type_):
         entries = _add_constant(b, f"{Array(type_, 2)} [{_table_entry(b)}, {_table_entry(b)}]")
         entry = b.emit(type_, f"getelementptr {type_}, {entries}, {b.below(2)}")
         return b.emit(type_, f"load {type_}, {entry}, align 8")
-    base = {PRIVATE: _private_region, GLOBAL: lambda _: SCRATCH, CONSTANT: _table}[space](b)
+    regions = {PRIVATE: _private_region, LOCAL: local_region, CONSTANT: _table}
+    base = SCRATCH if space == GLOBAL else regions[space](b)
     if isinstance(type_, Vector) or b.chance(0.5):
         index = b.below(WINDOW // 8, type_)
     else:
@@ -122,9 +150,10 @@ def store(b):
         b.do(f"store {_volatile(b)}{value}, {address}, align {align}")
 
 
-def observe_private_regions(b):
-    """Scratch is compared whole, but a write to private memory shows only if it is copied out."""
-    for region in b.private_regions:
+def observe_regions(b):
+    """Scratch is compared whole, but a write to another region shows only if it is copied out."""
+    local = [b.local_region] if b.local_region and b is b.module.kernel else []
+    for region in b.private_regions + local:
         target = b.slot(Vector(I64, REGION // 8), region.name)
         b.do(_copy_text(b, "memcpy", target, region, constant(I64, REGION)))
 

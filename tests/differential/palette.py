@@ -13,6 +13,7 @@ from .ir_types import (
     I16,
     I32,
     I64,
+    LOCAL,
     PRIVATE,
     Array,
     Float,
@@ -32,7 +33,12 @@ INTEGERS = {
     "wide-int": [Int(bits) for bits in (65, 96, 128, 128, 256)],
 }
 FLOATS = {None: [FLOAT, DOUBLE] * 3, "half": [HALF], "bfloat": [BFLOAT]}
-SPACES = {None: [PRIVATE, GLOBAL, GLOBAL], "table": [CONSTANT], "generic": [GENERIC]}
+SPACES = {
+    None: [PRIVATE, GLOBAL, GLOBAL],
+    "table": [CONSTANT],
+    "generic": [GENERIC] * 2,
+    "workgroup": [LOCAL],
+}
 LENGTHS = {"vector": [2, 2, 2, 3, 3, 4, 4, 4, 8, 16], "odd-vector": [1, 1, 1, 5, 5, 6, 6, 7, 24]}
 TYPE_FEATURES = [*filter(None, INTEGERS | FLOATS | SPACES | LENGTHS), "aggregate", "pointer"]
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import llvm_spirv
 
-from .compare import check_all, check_oracle, difference, on_host
+from .compare import OpenCL, check_all, check_oracle, difference, on_host
 from .generator import FEATURES, generate
 from .reduce import reduce
 
@@ -51,5 +51,5 @@ def test_a_batch_blames_only_the_faulty_program():
         faulty = text == programs[1].text
         return llvm_spirv(text.replace("get_global_idj(i32 0)", f"get_global_idj(i32 {faulty:d})"))
 
-    failures = check_all(programs, to_spirv=translator)
+    failures = check_all(programs, OpenCL(), to_spirv=translator)
     assert [failure and failure.kind for failure in failures] == [None, "wrong", None]

@@ -6,6 +6,8 @@ It runs in a worker process, because LLVM aborts on what it cannot compile or li
 import ctypes
 import ctypes.util
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -37,7 +39,9 @@ def run_native(ir_text, function, args, global_size=1, *, timeout=60, level=0):
 
     The other arguments are numbers, or None for a null pointer; integer results are signed. SPIR
     modules run too: a kernel is called once for each of `global_size` work-items, in order, and
-    may use `get_global_id` but no other builtin. The host's data layout replaces the module's.
+    may use `get_global_id`, `get_sub_group_size` (which is 1) and `sub_group_reduce_add` of an int.
+    If it has a `barrier`, they are one work-group, of threads.
+    The host's data layout replaces the module's.
     SPIR64's differs from it only in aligning integers wider than 64 bits to 8 bytes, not 16.
     `level` is the code generator's: 0 selects instructions in another way than the rest do.
     """
@@ -48,12 +52,17 @@ def run_native(ir_text, function, args, global_size=1, *, timeout=60, level=0):
     return result
 
 
-_global_id = [0, 0, 0]
-
-
-@ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint32)
-def _get_global_id(dimension):
-    return _global_id[dimension] if dimension < 3 else 0
+_work_item = threading.local()
+_INT = ctypes.c_uint32
+BARRIER = "_Z7barrierj"
+BUILTINS = {
+    "_Z13get_global_idj": ctypes.CFUNCTYPE(ctypes.c_uint64, _INT)(
+        lambda axis: _work_item.id[axis] if axis < len(_work_item.id) else 0
+    ),
+    BARRIER: ctypes.CFUNCTYPE(_INT, _INT)(lambda _: _work_item.barrier.wait()),
+    "_Z18get_sub_group_sizev": ctypes.CFUNCTYPE(_INT)(lambda: 1),
+    "_Z20sub_group_reduce_addi": ctypes.CFUNCTYPE(_INT, _INT)(lambda value: value),
+}
 
 
 @cache
@@ -69,7 +78,8 @@ def _llvm():
     for library in (*preferred, *map(ctypes.util.find_library, RUNTIME_LIBRARIES)):
         if library:
             llvm.load_library_permanently(str(library))
-    llvm.add_symbol("_Z13get_global_idj", ctypes.cast(_get_global_id, ctypes.c_void_p).value)
+    for name, builtin in BUILTINS.items():
+        llvm.add_symbol(name, ctypes.cast(builtin, ctypes.c_void_p).value)
     return llvm
 
 
@@ -84,6 +94,19 @@ def _aligned_copy(array):
 def _prototype(function):
     types = function.global_value_type.elements  # the result, then the parameters
     return ctypes.CFUNCTYPE(*(SCALARS[str(each).split()[0]] for each in types))
+
+
+def _for_each_item(function, values, global_size, together):
+    """The result of the last work-item."""
+    items = list(np.ndindex(global_size))
+    barrier = threading.Barrier(len(items))
+
+    def work(item):
+        _work_item.id, _work_item.barrier = item, barrier
+        return function(*values)
+
+    with ThreadPoolExecutor(len(items)) as threads:
+        return list((threads.map if together else map)(work, items))[-1]
 
 
 def _call(ir_text, name, args, global_size, level):
@@ -103,7 +126,5 @@ def _call(ir_text, name, args, global_size, level):
         with llvm.create_mcjit_compiler(module, machine) as engine:
             engine.finalize_object()
             function = prototype(engine.get_function_address(name))
-            for item in np.ndindex(global_size):
-                _global_id[:] = (*item, 0, 0)[:3]
-                result = function(*values)
+            result = _for_each_item(function, values, global_size, BARRIER in ir_text)
     return result, {index: copies[id(arg)] for index, arg in enumerate(args) if id(arg) in copies}
