@@ -25,7 +25,7 @@ _FILES: Final = {
     "gamma": "tgamma lgamma lgamma_r",
 }
 _FILE_OF: Final = {name: file for file, names in _FILES.items() for name in names.split()}
-_TRIVIAL: Final = frozenset(["fabs", "copysign", "nan", "fmin", "fmax", "fdim", "mad", "floor", "ceil", "trunc"])
+_TRIVIAL: Final = ("fabs", "copysign", "nan", "fmin", "fmax", "mad", "floor", "ceil", "trunc")
 _ON_BITS: Final = ("fabs", "copysign", "nan", "nextafter")
 _OF_HALF: Final = ("fma", "fract")
 

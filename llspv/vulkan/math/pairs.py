@@ -8,12 +8,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Final
 
+from .coefficients import POINT
 from .terms import Term, select
-
-POINT: Final = 192
-"""A precise constant is an integer that has this many bits after its point."""
 
 
 class Pair:
@@ -99,10 +96,10 @@ def precise(x: Term, number: int) -> Pair:
     return Pair(x.like(high), x.like(low))
 
 
-def multiple(count: Term, number: int, digits: int) -> tuple[Term, Term]:
-    """A whole `count` of so many digits, times a precise constant: an exact part, and the rest."""
+def multiple(count: Term, number: int) -> tuple[Term, Term]:
+    """An exponent, as a float, times a precise constant: an exact part, and the rest."""
     precision = count.format.fraction + 1
-    high, low = pieces(number, [precision - digits, precision])
+    high, low = pieces(number, [precision - (count.format.width - precision), precision])
     return count * high, count * low
 
 

@@ -19,7 +19,7 @@ def sqrt(x: Term) -> Term:
     rest = (significand(m) << odd + f.fraction) - root * root  # both wrap around alike
     root += (rest > root).resized(f.width) - (rest <= -root).resized(f.width)
     bits = root + (((exponent >> 1) + (f.bias - 1)).resized(f.width) << f.fraction)
-    return select(is_positive(x), bits.from_bits(), select(_is_negative(x), NAN, x))
+    return select(x.is_positive, bits.from_bits(), select(x.is_negative, NAN, x))
 
 
 def rsqrt(x: Term) -> Term:
@@ -29,7 +29,7 @@ def rsqrt(x: Term) -> Term:
     one = exact_product(guess, guess) * a
     root = guess + guess * 0.5 * (1 - one.high - one.low)
     special = select(x.is_zero, x.like(INF).times_sign(x), select(x.eq(INF), x.like(0), NAN))
-    return select(is_positive(x), root * power_of_two(-(exponent >> 1), x.format), special)
+    return select(x.is_positive, root * power_of_two(-(exponent >> 1), x.format), special)
 
 
 def hypot(x: Term, y: Term) -> Term:
@@ -40,12 +40,3 @@ def hypot(x: Term, y: Term) -> Term:
     root = (exact_product(a, a) + exact_product(b, b)).root()
     result = select(small.is_zero | ~large.is_finite, large, scale_far(root.high, exponent))
     return select(small.eq(INF), INF, result)
-
-
-def is_positive(x: Term) -> Term:
-    """Above zero, and finite."""
-    return (x.bits - 1).below(x.format.infinity - 1)
-
-
-def _is_negative(x: Term) -> Term:
-    return x.has_sign & ~x.is_zero

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...ir.values import Instruction
 from .terms import Term, select
 
 
@@ -42,10 +41,8 @@ def fdim(x: Term, y: Term) -> Term:
 
 
 def mad(x: Term, y: Term, z: Term) -> Term:
-    """The one place where a driver may fuse."""
-    b, type = x.b, x.value.type
-    product = b.append(Instruction("fmul", type, [x.value, y.value], ("contract",)))
-    return x.new(b.append(Instruction("fadd", type, [product, z.value], ("contract",))))
+    """Fused or not, as the device likes."""
+    return x.builtin("glsl_Fma", y, z)
 
 
 # Of the roundings, drivers are trusted with a double's `Floor` alone: lavapipe has others wrong.

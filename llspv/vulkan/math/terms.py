@@ -113,7 +113,9 @@ class Term:
             op = f"f{op}"
             first, second = self.known, right.known
             if first is not None and second is not None and op in _FOLDS:
-                return self.like(_FOLDS[op](first, second))
+                result = _FOLDS[op](first, second)
+                if abs(result) < 2.0**self.format.bias:  # or `constant` might overflow
+                    return self.like(result)
         return self.new(self.b.binary(op, self.value, right.value))
 
     def __add__(self, other: Term | float) -> Term:
@@ -266,6 +268,21 @@ class Term:
     def is_regular(self) -> Term:
         """Finite, and not zero."""
         return (self.magnitude - 1).below(self.format.infinity - 1)
+
+    @property
+    def is_tiny(self) -> Term:
+        """So small that an odd function's cubic term is lost in rounding."""
+        return abs(self) < 2.0 ** -(self.format.fraction // 2 + 2)
+
+    @property
+    def is_positive(self) -> Term:
+        """Above zero, and finite."""
+        return (self.bits - 1).below(self.format.infinity - 1)
+
+    @property
+    def is_negative(self) -> Term:
+        """Below zero, or a NaN with a sign."""
+        return self.has_sign & ~self.is_zero
 
     @property
     def has_sign(self) -> Term:
