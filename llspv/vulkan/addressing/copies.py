@@ -1,0 +1,192 @@
+"""Turns copies, `byval` parameters and accesses of aggregates into accesses of their parts."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...ir import spaces, types
+from ...ir.builder import Builder
+from ...ir.layout import alignment_at
+from ...ir.module import Module
+from ...ir.rewrite import REMOVED, prepend, replace_uses, rewrite
+from ...ir.shapes import Shapes
+from ...ir.types import I8, I32, ArrayType, Type
+from ...ir.values import (
+    Argument,
+    ConstantNull,
+    Function,
+    Instruction,
+    Undef,
+    Value,
+    constant,
+    integer_of,
+)
+from .addresses import Address, Addresses, declared_type, innermost, member_at
+
+_MOST_UNROLLED: Final = 16
+_MOST_SCALARS: Final = 64  # of an array that is accessed without a loop
+
+
+def copy(
+    b: Builder,
+    addresses: Addresses,
+    target: Value,
+    source: Value,
+    length: Value,
+    align: int,
+    volatile: bool = False,
+) -> None:
+    """Copy in the widest units that leave the objects at either end their types, then bytes."""
+
+    def move(unit: Type, start: Value, count: Value) -> None:
+        step = alignment_at(align, b.layout.size(unit))
+        ends = b.offset(target, start), b.offset(source, start)
+
+        def move_one(index: Value) -> None:
+            value = b.load(unit, b.offset(ends[1], index, unit), step, volatile)
+            b.store(value, b.offset(ends[0], index, unit), step, volatile)
+
+        known = integer_of(count)
+        if known is None or known > _MOST_UNROLLED:
+            b.repeat(count if known is None or known >> 31 else b.resize(count, 32), move_one)
+        else:
+            for index in range(known):
+                move_one(constant(I32, index))
+
+    length = b.resize(length, 64)
+    unit = _unit(b, [(end, addresses.of(end)) for end in (target, source)], length, align)
+    size, known = b.layout.size(unit), integer_of(length)
+    if known is None:
+        count = b.lshr(length, size.bit_length() - 1)
+    else:
+        count = constant(length.type, known // size)
+    move(unit, constant(length.type, 0), count)
+    if _factor(length) % size:
+        done = b.mul(count, size)
+        move(I8, done, b.sub(length, done))
+
+
+def _factor(length: Value) -> int:
+    """A number of which the length is a multiple."""
+    while isinstance(length, Instruction) and length.op in ("zext", "sext"):
+        length = length.operands[0]
+    if isinstance(length, Instruction) and length.op in ("shl", "mul", "and"):
+        known = [integer_of(operand) or 0 for operand in length.operands]
+        return 1 << min(known[1], 8) if length.op == "shl" else alignment_at(256, max(known) or 1)
+    return 1 if (whole := integer_of(length)) is None else whole
+
+
+def _unit(b: Builder, ends: list[tuple[Value, Address]], length: Value, align: int) -> Type:
+    """A narrow unit would ask a device feature of global memory, unless the alignment does."""
+    logical = (spaces.PRIVATE, spaces.LOCAL)
+    is_logical = all(types.space_of(p.type) in logical or declared_type(a.root) for p, a in ends)
+    shapes, factor = Shapes(b.layout), _factor(length)
+    for _, address in ends:
+        declared = declared_type(address.root)
+        unit = _held_at(b, innermost(declared), address, factor) if declared else None
+        if unit and shapes.count(unit) <= _MOST_UNROLLED:
+            sizes = [b.layout.store_size(scalar) for _, scalar in shapes.scalars(unit)]
+            is_wide = all(b.layout.size(scalar.scalar) >= 4 for _, scalar in shapes.scalars(unit))
+            is_dense = sum(sizes) == b.layout.size(unit) and unit is not types.I1
+            if is_dense and (is_wide or is_logical or align < 4):
+                return unit
+    return I32 if is_logical else types.integer(8 * min(align, 4))
+
+
+def _held_at(b: Builder, type: Type, address: Address, factor: int) -> Type | None:
+    """The largest part of an object's element that starts there, and that divides the length."""
+    offsets, size = address.offsets, b.layout.size(type)
+    if not size or offsets.stride % size:
+        return None
+    offset = offsets.residue % size
+    while offset or not b.layout.size(type) or factor % b.layout.size(type):
+        if not (member := member_at(b.layout, type, offset)):
+            return None
+        _, type, offset = member
+    return type
+
+
+def pass_by_value(module: Module, function: Function, addresses: Addresses) -> None:
+    """Give the function its own copy of what each `byval` parameter points to."""
+    copied: dict[Value, Value] = {}
+
+    def build(b: Builder) -> None:
+        for index, argument in enumerate(function.arguments):
+            marks, type = argument.attributes
+            if "byval" in marks and type:
+                align = int(marks.get("align") or b.layout.align(type))
+                given = function.arguments[index] = Argument(argument.type, argument.name)
+                slot = b.alloca(type, align)
+                copy(b, addresses, slot, given, constant(types.I64, b.layout.size(type)), align)
+                copied[argument] = b.cast("addrspacecast", slot, argument.type)
+
+    prepend(module, function, build)
+    replace_uses(function, copied)
+
+
+def split_aggregates(module: Module, function: Function, shapes: Shapes) -> None:
+    """A long array goes through a slot of its own type: no other is then accessed whole."""
+
+    def visit(b: Builder, access: Instruction) -> Value | None:
+        splitter = _Splitter(b, shapes, "volatile" in access.flags)
+        if access.op == "load" and types.is_aggregate(access.type):
+            return splitter.load(access.type, access.operands[0], access.align)
+        if access.op == "store" and types.is_aggregate(access.operands[0].type):
+            splitter.store(access.operands[0], access.operands[1], access.align)
+            return REMOVED
+        return None
+
+    rewrite(module, function, visit, ("load", "store"))
+
+
+class _Splitter:
+    def __init__(self, b: Builder, shapes: Shapes, volatile: bool) -> None:
+        self.b, self.shapes, self.volatile = b, shapes, volatile
+
+    def is_long(self, type: ArrayType) -> bool:
+        return type.count > 1 and self.shapes.count(type) > _MOST_SCALARS
+
+    def places(self, type: Type, pointer: Value, align: int) -> list[tuple[Value, int]]:
+        offsets = [self.b.layout.offset(type, n) for n in range(types.member_count(type))]
+        return [(self.b.offset(pointer, at), alignment_at(align, at)) for at in offsets]
+
+    def load(self, type: Type, pointer: Value, align: int) -> Value:
+        b = self.b
+        if not types.is_aggregate(type):
+            return b.load(type, pointer, align, self.volatile)
+        if not isinstance(type, ArrayType) or not self.is_long(type):
+            places = enumerate(self.places(type, pointer, align))
+            return b.assemble(type, [self.load(types.member_type(type, n), *p) for n, p in places])
+        slot, element = b.alloca(type), type.element
+        step = alignment_at(align, b.layout.size(element))
+
+        def fetch(index: Value) -> None:
+            member = self.load(element, b.offset(pointer, index, element), step)
+            b.store(member, b.offset(slot, index, element))
+
+        b.repeat(constant(I32, type.count), fetch)
+        return b.load(type, slot)
+
+    def store(self, value: Value, pointer: Value, align: int) -> None:
+        b, type = self.b, value.type
+        if isinstance(value, Undef):
+            return
+        if not types.is_aggregate(type):
+            b.store(value, pointer, align, self.volatile)
+        elif not isinstance(type, ArrayType) or not self.is_long(type):
+            for index, place in enumerate(self.places(type, pointer, align)):
+                self.store(b.extract(value, index), *place)
+        else:
+            self.store_long(value, type, pointer, alignment_at(align, b.layout.size(type.element)))
+
+    def store_long(self, value: Value, type: ArrayType, pointer: Value, align: int) -> None:
+        b, element = self.b, type.element
+        slot = None if isinstance(value, ConstantNull) else b.alloca(type)
+        if slot:
+            b.store(value, slot)
+
+        def put(index: Value) -> None:
+            member = b.load(element, b.offset(slot, index, element)) if slot else None
+            self.store(member or b.extract(value, 0), b.offset(pointer, index, element), align)
+
+        b.repeat(constant(I32, type.count), put)

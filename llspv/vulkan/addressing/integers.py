@@ -1,0 +1,163 @@
+"""Rewrites each function with integers for pointers, and with the accesses that Vulkan has."""
+
+from __future__ import annotations
+
+import operator
+from typing import TYPE_CHECKING, Final
+
+from ...errors import UnsupportedError
+from ...ir.builder import Builder
+from ...ir.editing import sweep
+from ...ir.module import Module
+from ...ir.rewrite import REMOVED, rewrite
+from ...ir.types import I32, I64, PointerType, Type
+from ...ir.uses import builtin_name
+from ...ir.values import (
+    NO_ATTRIBUTES,
+    Constant,
+    ConstantExpr,
+    ConstantInt,
+    ConstantNull,
+    Function,
+    GlobalValue,
+    Instruction,
+    Undef,
+    Value,
+)
+from ...lower.retyping import Retyping
+from . import device
+from .accesses import Access
+from .addresses import steps
+
+if TYPE_CHECKING:
+    from .objects import Objects
+
+_CONVERSIONS: Final = frozenset(["ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast"])
+_ARITHMETIC: Final = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "xor": operator.xor,
+}  # fmt: skip
+_PER_LANE: Final = ("InvocationId", "InvocationIndex")
+
+
+class Integers(Retyping):
+    def __init__(self, module: Module, accesses: list[Access]) -> None:
+        super().__init__()
+        self.module = module
+        self.accesses: dict[Value, Access] = {access.instruction: access for access in accesses}
+        self.objects: Objects | None = None
+        """None if all memory is the device's."""
+        self._replaced: dict[Value, Value] = {}
+        self._speculated: set[Value] = set()
+
+    # Types and constants
+
+    def replacement(self, type: Type) -> Type:
+        return I64 if isinstance(type, PointerType) else type
+
+    def constant(self, value: Value, type: Type) -> Value:
+        return ConstantInt(type, self.evaluate(value))
+
+    def evaluate(self, value: Value) -> int:
+        """The bits of a scalar constant that may be made of addresses."""
+        if isinstance(value, ConstantInt):
+            return value.value
+        if isinstance(value, (ConstantNull, Undef)) and not value.type.lanes:
+            return 0
+        if self.objects and value in self.objects.addresses:
+            return self.objects.addresses[value]
+        if not isinstance(value, ConstantExpr) or value.type.lanes:
+            what = "a function's address" if isinstance(value, GlobalValue) else "this expression"
+            raise UnsupportedError(f"Vulkan has no constant for {what}")
+        inner = value.instruction
+        bits = self.evaluate(inner.operands[0])
+        if inner.op == "getelementptr":
+            offset, terms = steps(self.module.layout, inner)
+            for index, scale in terms:
+                offset += ConstantInt(index.type, self.evaluate(index)).signed * scale
+            bits += offset
+        elif inner.op in _ARITHMETIC:
+            bits = _ARITHMETIC[inner.op](bits, self.evaluate(inner.operands[1]))
+        elif inner.op not in _CONVERSIONS and inner.op not in ("trunc", "bitcast"):
+            raise UnsupportedError(f"Vulkan has no constant for `{inner.op}` of an address")
+        return bits % (1 << self.module.layout.bit_size(value.type))
+
+    def current(self, value: Value) -> Value:
+        """What stands for a value of the function as it was."""
+        return self._replaced.get(value) or self.value(value)
+
+    # Instructions
+
+    def convert(self, function: Function) -> None:
+        for argument in function.arguments:
+            if self.type(argument.type) is not argument.type:
+                argument.type, argument.attributes = self.type(argument.type), NO_ATTRIBUTES
+        if self.type(function.result) is not function.result:
+            function.result, function.result_attributes = self.type(function.result), NO_ATTRIBUTES
+        self._speculated = _uniform_loads(function)
+        rewrite(self.module, function, self._convert)
+        sweep(function)
+
+    def _convert(self, b: Builder, old: Instruction) -> Value | None:
+        operands = [self.value(v) if isinstance(v, Constant) else v for v in old.operands]
+        new = self.lower(b, old, operands)
+        if new is None:
+            old.operands, old.type = operands, self.type(old.type)
+            if old.callee and old.callee.blocks:
+                old.site = old.site._replace(argument_attributes=())
+        else:
+            self._replaced[old] = new
+        return new
+
+    def lower(self, b: Builder, old: Instruction, operands: list[Value]) -> Value | None:
+        op = old.op
+        if old in self.accesses:
+            return self._access(b, self.accesses[old], old.copy(operands, self.type(old.type)))
+        if op == "alloca":
+            return self.constant(old, I64)
+        if op == "getelementptr":
+            offset, terms = steps(b.layout, old)
+            address = operands[0]
+            for index, scale in terms:
+                address = b.add(address, b.mul(b.resize(index, 64, signed=True), scale))
+            return b.add(address, offset)
+        if op in _CONVERSIONS or (op == "bitcast" and isinstance(old.type, PointerType)):
+            return b.resize(operands[0], self.type(old.type).bits)
+        return None
+
+    def _access(self, b: Builder, access: Access, new: Instruction) -> Value:
+        is_speculated = access.instruction in self._speculated
+
+        def on_device(is_tested: bool = False) -> Value:
+            address = new.operands[new.op == "store"]
+            if access.atomic:
+                return b.append(new.copy([device.pointer_to(b, address), *new.operands[1:]]))
+            if new.op == "store":
+                device.store(b, new, new.operands[0], address, new.align)
+                return REMOVED
+            if is_speculated or is_tested:
+                address = b.add(address, _zero_per_lane(b))
+            return device.load(b, new, new.type, address, new.align)
+
+        return self.objects.access(b, access, new, on_device) if self.objects else on_device()
+
+
+def _uniform_loads(function: Function) -> set[Value]:
+    """The loads that a branch may skip, from an address that all lanes may share.
+
+    Lavapipe performs such a load though no lane is active, and so crashes on `if (p) x = *p`.
+    """
+    first = function.blocks[0] if function.is_kernel else None
+    varying: set[Value] = set()
+    found: set[Value] = set()
+    for block in function.blocks if function.blocks != [first] else ():
+        for instruction in block.instructions:
+            is_source = instruction.callee and builtin_name(instruction.callee).endswith(_PER_LANE)
+            if is_source or not varying.isdisjoint(instruction.operands):
+                varying.add(instruction)
+            elif instruction.op == "load" and block is not first:
+                found.add(instruction)
+    return found
+
+
+def _zero_per_lane(b: Builder) -> Value:
+    return b.resize(b.lshr(b.builtin("BuiltInLocalInvocationId", I32, 0), 31), 64)

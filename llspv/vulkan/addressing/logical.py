@@ -1,0 +1,206 @@
+"""Accesses to a variable, at an offset in bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from ...ir import memory_model as model
+from ...ir.builder import Builder
+from ...ir.types import Type
+from ...ir.values import ConstantInt, Instruction, Value
+from .accesses import Access
+from .addresses import Offsets, Terms
+from .bits import from_word, joined, mask, number, to_word, word_for
+from .storage import ROW, Storage, path_to
+
+
+def _extreme(predicate: str) -> Callable[..., Value]:
+    return lambda b, old, x: b.select(b.icmp(predicate, x, old), x, old)
+
+
+def _float_extreme(predicate: str) -> Callable[..., Value]:
+    def choose(b: Builder, old: Value, x: Value) -> Value:
+        return b.select(b.or_(b.fcmp(predicate, x, old), b.fcmp("uno", old, old)), x, old)
+
+    return choose
+
+
+_UPDATES: Final[dict[str, Callable[..., Value]]] = {
+    "Store": lambda b, old, x: x, "Exchange": lambda b, old, x: x,
+    "IIncrement": lambda b, old: b.add(old, 1), "IDecrement": lambda b, old: b.sub(old, 1),
+    "IAdd": Builder.add, "ISub": Builder.sub,
+    "And": Builder.and_, "Or": Builder.or_, "Xor": Builder.xor,
+    "SMin": _extreme("slt"), "UMin": _extreme("ult"),
+    "SMax": _extreme("sgt"), "UMax": _extreme("ugt"),
+    "FAddEXT": lambda b, old, x: b.binary("fadd", old, x),
+    "FMinEXT": _float_extreme("olt"), "FMaxEXT": _float_extreme("ogt"),
+    "CompareExchange": lambda b, old, x, expected: b.select(b.icmp("eq", old, expected), x, old),
+}  # fmt: skip
+"""What each atomic leaves in memory."""
+
+
+class Place:
+    """The bytes at `start` plus `terms`, which are `i32`, and of which `offsets` is known."""
+
+    def __init__(
+        self, b: Builder, storage: Storage, start: int, terms: Terms, offsets: Offsets
+    ) -> None:
+        self.b, self.layout, self.storage = b, b.layout, storage
+        self.start, self.terms, self.offsets = start, terms, offsets
+        self.size = b.layout.size(storage.element)
+        self.volatile = False
+        self._sums: dict[int, Value] = {}
+
+    # Indices
+
+    def _sum(self, unit: int) -> Value:
+        """The terms, counted in units that divide them all."""
+        if unit not in self._sums:
+            total = number(0)
+            for index, scale in self.terms:
+                total = self.b.add(total, self.b.mul(index, scale // unit))
+            self._sums[unit] = total
+        return self._sums[unit]
+
+    def _byte(self, at: int) -> Value:
+        return self.b.add(self._sum(1), self.start + at)
+
+    def _index(self, at: int) -> Value:
+        """Which element holds the byte `at` bytes on."""
+        b, size, count = self.b, self.size, self.storage.count
+        if not self.terms:  # an access out of bounds is undefined, but must still be valid
+            index = max((self.start + at) // size, 0)
+            return number(min(index, count - 1) if count else index)
+        if all(scale % size == 0 for _, scale in self.terms):
+            return b.add(self._sum(size), (self.start + at) // size)
+        if size & size - 1:
+            return b.binary("udiv", self._byte(at), size)
+        return b.lshr(self._byte(at), size.bit_length() - 1)
+
+    def _pointer(self, at: int, path: list[int]) -> Value:
+        b, storage = self.b, self.storage
+        assert storage.variable is not None
+        indices = [] if storage.count == 1 else [self._index(at)]
+        if storage.has_rows:
+            indices = [b.lshr(indices[0], ROW.bit_length() - 1), b.and_(indices[0], ROW - 1)]
+        if not indices and not path:
+            return storage.variable
+        operands = [storage.variable, number(0), *indices, *map(number, path)]
+        pointer = b.emit("getelementptr", storage.variable.type, *operands)
+        pointer.element = storage.type
+        return pointer
+
+    def _typed(self, type: Type, at: int) -> tuple[Value, Type] | None:
+        """A pointer to what has the bits of `type`, and the type that is there."""
+        storage = self.storage
+        if type is storage.type and storage.variable:
+            return storage.variable, type
+        found = path_to(self.layout, storage.element, self.offsets.plus(0, at), type)
+        return (self._pointer(at, found[0]), found[1]) if found else None
+
+    def _is_by_lanes(self, type: Type) -> bool:
+        """In words, a vector that fills a word or two is moved as one integer."""
+        is_short = type.bits < 32 and type.bits * type.lanes in (32, 64)
+        return bool(type.lanes) and not (self.storage.is_words and is_short)
+
+    def _pieces(self, type: Type, at: int) -> Iterator[tuple[int, int, Value]]:
+        """The parts that lie within one word: each one's offset, size, and shift in its word."""
+        b, size, done = self.b, self.layout.store_size(type), 0
+        while done < size:
+            offsets = self.offsets.plus(0, at + done)
+            if offsets.stride % self.size == 0:
+                within = offsets.residue % self.size
+                step, shift = self.size - within, number(8 * within)
+            else:
+                known = Offsets(offsets.stride, 0).alignment(self.size)
+                step = known - offsets.residue % known
+                shift = b.shl(b.and_(self._byte(at + done), self.size - 1), 3)
+            step = min(step, size - done)
+            yield done, step, b.resize(shift, 8 * self.size)
+            done += step
+
+    # Loads and stores
+
+    def load(self, type: Type, at: int = 0) -> Value:
+        b = self.b
+        if typed := self._typed(type, at):
+            return b.bitcast(b.load(typed[1], typed[0], volatile=self.volatile), type)
+        if self._is_by_lanes(type):
+            lanes = [at + self.layout.offset(type, lane) for lane in range(type.lanes)]
+            return b.assemble(type, [self.load(type.scalar, lane) for lane in lanes])
+        pieces, whole = [], self.layout.store_size(type)
+        for start, size, shift in self._pieces(type, at):
+            pointer = self._pointer(at + start, [])
+            piece = b.lshr(b.load(self.storage.element, pointer, volatile=self.volatile), shift)
+            is_last = start + size == whole
+            pieces.append((start, piece if is_last else b.and_(piece, mask(piece.type, size))))
+        return joined(b, type, pieces)
+
+    def store(self, value: Value, at: int = 0) -> None:
+        b, type = self.b, value.type
+        if typed := self._typed(type, at):
+            b.store(b.bitcast(value, typed[1]), typed[0], volatile=self.volatile)
+        elif self._is_by_lanes(type):
+            for lane, member in enumerate(b.members(value)):
+                self.store(member, at + self.layout.offset(type, lane))
+        else:
+            word, whole = to_word(b, value), self.layout.store_size(type)
+            for start, size, shift in self._pieces(type, at):
+                piece = b.resize(b.lshr(word, 8 * start), 8 * self.size)
+                piece = piece if start + size == whole else b.and_(piece, mask(piece.type, size))
+                self._store_piece(self._pointer(at + start, []), piece, size, shift)
+
+    def _store_piece(self, pointer: Value, piece: Value, size: int, shift: Value) -> None:
+        b, word = self.b, piece.type
+        if size == self.size:
+            b.store(piece, pointer, volatile=self.volatile)
+            return
+        bits, others = b.shl(piece, shift), b.not_(b.shl(mask(word, size), shift))
+        if self.storage.is_shared:
+            # Other work-items own the other bytes. Bits that stay set are never cleared, so
+            # several may store the same value at once.
+            b.builtin("AtomicAnd", word, pointer, model.WORKGROUP, 0, b.or_(others, bits))
+            if not isinstance(bits, ConstantInt) or bits.value:
+                b.builtin("AtomicOr", word, pointer, model.WORKGROUP, 0, bits)
+        else:
+            old = b.load(word, pointer, volatile=self.volatile)
+            b.store(b.or_(b.and_(old, others), bits), pointer, volatile=self.volatile)
+
+    # Atomics
+
+    def atomic(self, access: Access, call: Instruction) -> Value:
+        b, type = self.b, access.type
+        values = call.operands[len(call.operands) - len(access.values) :]
+        if not self.storage.is_shared:
+            old = self.load(type)
+            if access.writes:
+                self.store(_UPDATES[access.atomic](b, old, *values))
+            return old
+        if found := path_to(self.layout, self.storage.element, self.offsets, type, is_exact=True):
+            return b.append(call.copy([self._pointer(0, found[0]), *call.operands[1:]]))
+        return self._atomic_in_word(access, call.operands[1], call.operands[2], values)
+
+    def _atomic_in_word(
+        self, access: Access, scope: Value, semantics: Value, values: list[Value]
+    ) -> Value:
+        """On a float, or on half of a word, by compare-exchange."""
+        b, type, word = self.b, access.type, self.storage.element
+        shift = next(self._pieces(type, 0))[2]
+
+        def read(whole: Value) -> Value:
+            return from_word(b, b.resize(b.lshr(whole, shift), word_for(type).bits), type)
+
+        def attempt(expected: Value) -> tuple[Value, list[Value]]:
+            new = to_word(b, _UPDATES[access.atomic](b, read(expected), *values))
+            others = b.and_(expected, b.not_(b.shl(mask(word, type.bits // 8), shift)))
+            new = b.or_(others, b.shl(b.resize(new, word.bits), shift))
+            pointer = self._pointer(0, [])
+            seen = b.builtin(
+                "AtomicCompareExchange", word, pointer, scope, semantics, 0, new, expected
+            )
+            return b.icmp("ne", seen, expected), [seen]
+
+        ordering = 0 if access.writes else semantics
+        first = b.builtin("AtomicLoad", word, self._pointer(0, []), scope, ordering)
+        return read(b.loop([first], attempt)[0] if access.writes else first)

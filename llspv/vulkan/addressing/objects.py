@@ -1,0 +1,121 @@
+"""Replaces the objects by their pools' variables, and sends each access to the right one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...ir.builder import Builder
+from ...ir.module import Module
+from ...ir.places import located
+from ...ir.rewrite import REMOVED
+from ...ir.values import Function, GlobalVariable, Instruction, Value, zero
+from . import images, regions
+from .accesses import Access
+from .addresses import Address, Offsets
+from .logical import Place
+from .points_to import PointsTo, Pool
+from .storage import Planner, Storage
+
+if TYPE_CHECKING:
+    from .integers import Integers
+
+_Candidate = tuple[Storage | None, Offsets]
+"""No storage stands for the device's memory."""
+
+
+class Objects:
+    def __init__(self, module: Module, accesses: list[Access], integers: Integers) -> None:
+        self.module, self.integers = module, integers
+        analysis = PointsTo(module, accesses)
+        pools: dict[Pool, Storage] = {}
+        for member, first in analysis.objects.items():
+            pool = first.current()
+            if pool not in pools:
+                pools[pool] = Storage(pool)
+            pools[pool].members[member] = 0
+        self.storages = list(pools.values())
+        self.reach: dict[Access, tuple[Address, list[_Candidate]]] = {}
+        for access in accesses:
+            candidates = [(pools.get(pool), at) for pool, at in analysis.candidates(access)]
+            self.reach[access] = analysis.addresses.of(access.pointer), candidates
+            for storage, offsets in candidates:
+                if storage:
+                    storage.uses.append((access, offsets))
+        homes: dict[Value, Function] = {
+            i: f for f in module.definitions for i in f.instructions() if i.op == "alloca"
+        }
+        self.planner = Planner(module, homes, integers.type)
+        self.addresses: dict[Value, int] = {}
+        for storage in self.storages:
+            self.planner.place(storage)
+            self.addresses.update((v, storage.address + at) for v, at in storage.members.items())
+
+    def declare(self) -> dict[Function, list[Instruction]]:
+        """Replace the module's variables. Returns the allocas that each function is to get."""
+        self.module.remove(set(self.module.variables))
+        slots: dict[Function, list[Instruction]] = {}
+        for storage in [storage for storage in self.storages if storage.uses]:
+            home, variable = self.planner.declare(storage), storage.variable
+            if home and isinstance(variable, Instruction):
+                slots.setdefault(home, []).append(variable)
+            elif isinstance(variable, GlobalVariable):
+                try:
+                    value = images.initializer(self.module.layout, storage, self.integers.evaluate)
+                except Exception as fault:
+                    raise located(fault, self.module, variable) from fault.__cause__
+                variable.initializer = value
+        return slots
+
+    def access(
+        self, b: Builder, access: Access, new: Instruction, on_device: Callable[[bool], Value]
+    ) -> Value:
+        """With several candidates, each is tried under a test of its own, and none is nested."""
+        address, candidates = self.reach[access]
+
+        def perform(storage: Storage | None, offsets: Offsets) -> Value:
+            if storage is None:
+                return on_device(len(candidates) > 1)
+            place = self._place(b, address, storage, offsets)
+            place.volatile = "volatile" in new.flags
+            if access.atomic:
+                return place.atomic(access, new)
+            if access.reads:
+                return place.load(new.type)
+            place.store(new.operands[0])
+            return REMOVED
+
+        if len(candidates) == 1:
+            return perform(*candidates[0])
+        result: Value = zero(new.type) if access.reads else REMOVED  # no candidate: it is null
+        bits = new.operands[new.op == "store"]
+        for storage, offsets in candidates:
+            if storage:
+                is_there = b.icmp("ult", b.sub(bits, storage.address), storage.room)
+            else:
+                is_there = regions.is_device(b, bits)
+            if access.reads:
+                result = b.value_when(is_there, partial(perform, storage, offsets), result)
+            else:
+                with b.when(is_there):
+                    perform(storage, offsets)
+        return result
+
+    def _place(self, b: Builder, address: Address, storage: Storage, offsets: Offsets) -> Place:
+        root, start, terms = address
+        if root in storage.members:
+            start += storage.members[root]
+        elif not offsets.stride and len(storage.members) == 1:
+            start, terms = offsets.residue, ()
+        else:
+            start, terms = start - storage.address % (1 << 32), ((root, 1), *terms)
+        narrowed = tuple((self._narrowed(b, index), scale) for index, scale in terms)
+        return Place(b, storage, start, narrowed, offsets)
+
+    def _narrowed(self, b: Builder, index: Value) -> Value:
+        """An offset in bounds is the same modulo 2^32."""
+        index = self.integers.current(index)
+        if isinstance(index, Instruction) and index.op in ("sext", "zext"):
+            return b.resize(index.operands[0], 32, signed=index.op == "sext")
+        return b.resize(index, 32, signed=True)

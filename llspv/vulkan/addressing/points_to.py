@@ -1,0 +1,368 @@
+"""Finds the objects that each access may touch, and the offsets in them.
+
+Pointers flow along edges, as in Andersen's analysis, but where two objects of one kind of memory
+meet they become one pool, as in Steensgaard's. A pool is later one variable, so an access has at
+most one candidate of each kind, and each node changes only a few times.
+
+A pool has one node for the pointers that it holds. That is exact as long as pointers, and nothing
+else, are kept where its type says. Any other pointer in memory, and any that becomes an integer,
+is exposed: it flows to one node, from which comes whatever is made of bits.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+
+from ...ir import spaces, types
+from ...ir.module import Module
+from ...ir.types import PointerType, Type
+from ...ir.uses import builtin_name, globals_in
+from ...ir.values import (
+    ConstantAggregate,
+    ConstantExpr,
+    ConstantNull,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Undef,
+    Value,
+    integer_of,
+)
+from ..nodes import HostSized
+from . import regions
+from .accesses import Access
+from .addresses import (
+    ANY,
+    EXACT,
+    Address,
+    Addresses,
+    Offsets,
+    declared_type,
+    derivation,
+    innermost,
+    member_at,
+)
+from .regions import DEVICE, EVERY_KIND, HOST_SIZED, PRIVATE, TABLE, WORKGROUP
+
+
+class _Node:
+    __slots__ = ("accesses", "edges", "is_queued", "kinds", "targets")
+
+    def __init__(self, kinds: int = EVERY_KIND) -> None:
+        self.kinds = kinds
+        """What its type lets it point to."""
+        self.targets: dict[int, tuple[Pool, Offsets]] = {}
+        """By the pool's key."""
+        self.edges: list[tuple[_Node, Offsets]] = []
+        self.accesses: list[tuple[Access, Offsets]] = []
+        self.is_queued = False
+
+
+class Pool:
+    """Objects that the same pointer may point into. Offsets count from the start of any one."""
+
+    def __init__(self, kind: int, key: int, element: Type | None, holds_pointers: bool) -> None:
+        self.kind = kind
+        self.key = key
+        """Only pools with the same key can be merged."""
+        self.element = element
+        """What all the members are arrays of, if they agree."""
+        self.holds_pointers = holds_pointers
+        self.is_exposed = False
+        self.content = _Node()
+        self.merged_into: Pool | None = None
+        self.size = 1
+
+    def current(self) -> Pool:
+        pool = self
+        while pool.merged_into:
+            pool = pool.merged_into
+        return pool
+
+
+def kind_of(value: Value) -> int:
+    if not isinstance(value, GlobalVariable):
+        return PRIVATE
+    space = types.space_of(value.type)
+    if space == spaces.LOCAL:
+        return HOST_SIZED if isinstance(value, HostSized) else WORKGROUP
+    return PRIVATE if space == spaces.PRIVATE else TABLE
+
+
+class PointsTo:
+    def __init__(self, module: Module, accesses: list[Access]) -> None:
+        self.module, self.layout = module, module.layout
+        self.addresses = Addresses(module.layout)
+        self.objects: dict[Value, Pool] = {}
+        self._nodes: dict[Value, _Node] = {}
+        self._results: dict[Function, _Node] = {}
+        self._numbers: dict[Type, _Node] = {}
+        self._merges: list[tuple[Pool, Pool]] = []
+        self._queue: deque[_Node] = deque()
+        self._linked: set[tuple[Access, _Node]] = set()
+        self._spaces = self._kinds_by_space()
+        self._kinds: dict[Type, int] = {}
+        self._device = Pool(DEVICE, DEVICE, None, False)
+        self._exposures = _Node(0)
+        """Takes what is exposed only once something asks for that kind, lest pools merge idly."""
+        self._exposers: list[_Node] = []
+        for variable in module.variables:
+            self._initialize(variable)
+        for function in module.definitions:
+            for instruction in function.instructions():
+                self._constrain(function, instruction)
+        for access in accesses:
+            node, offsets = self._source(access.pointer)
+            node.accesses.append((access, offsets))
+            self._wake(node)
+        self._solve()
+
+    def candidates(self, access: Access) -> list[tuple[Pool, Offsets]]:
+        node, offsets = self._source(access.pointer)
+        found = self._reached(access, node, offsets)
+        return sorted(found, key=lambda candidate: candidate[0].key)
+
+    def _reached(self, access: Access, node: _Node, step: Offsets) -> list[tuple[Pool, Offsets]]:
+        kinds = self._kinds_of(access.pointer.type) & ~(access.writes << TABLE)
+        return [
+            (pool.current(), offsets.plus(*step).aligned(access.align))
+            for pool, offsets in node.targets.values()
+            if kinds >> pool.kind & 1
+        ]
+
+    # What types allow
+
+    def _kinds_by_space(self) -> dict[int, int]:
+        """A cast from one named space to another lets that hold the pointers of both."""
+        kinds = dict(regions.KINDS_OF_SPACE)
+        for variable in self.module.variables:
+            kinds[types.space_of(variable.type)] |= 1 << kind_of(variable)
+        casts = {
+            (types.space_of(i.operands[0].type), types.space_of(i.type))
+            for function in self.module.definitions
+            for i in function.instructions()
+            if i.op == "addrspacecast"
+        }
+        # SPIR has no generic pointer to constant memory, but a JIT's IR may come to have one.
+        casts = {(spaces.CONSTANT, spaces.GLOBAL), (spaces.GLOBAL, spaces.CONSTANT), *casts}
+        casts |= {(spaces.GLOBAL, 5), (spaces.GLOBAL, 6)}
+        for _ in kinds:
+            for start, end in casts:
+                if start != spaces.GENERIC:
+                    kinds[end] |= kinds[start]
+        return kinds
+
+    def _kinds_of(self, type: Type) -> int:
+        if type not in self._kinds:
+            kinds = 0
+            for part in types.closure([type]):
+                kinds |= self._spaces[part.space] if isinstance(part, PointerType) else 0
+            self._kinds[type] = kinds
+        return self._kinds[type]
+
+    # Constraints
+
+    def _node(self, value: Value) -> _Node:
+        if value in self._nodes:
+            return self._nodes[value]
+        node = self._nodes[value] = _Node(self._kinds_of(value.type))
+        if declared := declared_type(value):
+            kind, element = kind_of(value), innermost(declared)
+            key = DEVICE + 1 + value.spec_id if isinstance(value, HostSized) else kind
+            pool = self.objects[value] = Pool(kind, key, element, bool(self._kinds_of(element)))
+            self._add(node, pool, EXACT)
+        elif isinstance(value, ConstantAggregate):
+            for member in value.operands:
+                self._flow(member, node)
+        elif step := derivation(value):  # a root only because its sum grew long
+            base = self.addresses.of(step.operands[0])
+            self._flow_from(self.addresses.after(base, step), node)
+        elif isinstance(value, ConstantExpr):
+            self._make_of_bits(node)
+        return node
+
+    def _source(self, pointer: Value) -> tuple[_Node, Offsets]:
+        return self._source_of(self.addresses.of(pointer))
+
+    def _source_of(self, address: Address) -> tuple[_Node, Offsets]:
+        root = address.root
+        if isinstance(root, ConstantNull) and (address.terms or address.offset):
+            if root.type not in self._numbers:  # LLVM's other way to say inttoptr
+                self._numbers[root.type] = _Node(self._kinds_of(root.type))
+                self._make_of_bits(self._numbers[root.type])
+            return self._numbers[root.type], ANY
+        return self._node(root), address.offsets
+
+    def _flow(self, value: Value, node: _Node) -> None:
+        if self._kinds_of(value.type) and not isinstance(value, (ConstantNull, Undef)):
+            self._flow_from(self.addresses.of(value), node)
+
+    def _flow_from(self, address: Address, node: _Node) -> None:
+        source, offsets = self._source_of(address)
+        self._link(source, node, offsets)
+
+    def _initialize(self, variable: GlobalVariable) -> None:
+        self._node(variable)
+        pool = self.objects[variable]
+        pending = [variable.initializer] if variable.initializer else []
+        while pending:
+            value = pending.pop()
+            if isinstance(value, ConstantAggregate) and not value.type.bits:
+                pending += [v for v in value.operands if not v.type.bits or _is_computed(v)]
+            elif isinstance(value.type, PointerType):
+                self._flow(value, pool.content)
+                value = self.addresses.of(value).root
+            if _is_computed(value):
+                for named in globals_in(value):
+                    self._expose(self._node(named))
+
+    def _constrain(self, function: Function, instruction: Instruction) -> None:
+        op, operands, callee = instruction.op, instruction.operands, instruction.callee
+        if op in ("ptrtoint", "ptrtoaddr"):
+            self._expose(self._source(operands[0])[0])
+        elif op == "ret" and operands and self._kinds_of(function.result):
+            self._flow(operands[0], self._result(function))
+        elif callee and callee.blocks:
+            for value, argument in zip(operands, callee.arguments, strict=False):
+                if self._kinds_of(argument.type):
+                    self._flow(value, self._node(argument))
+        if not self._kinds_of(instruction.type):
+            return
+        if derivation(instruction):
+            if self.addresses.of(instruction).root is instruction:
+                self._node(instruction)
+            return
+        node = self._node(instruction)
+        if callee:
+            self._link(self._result(callee), node)
+        elif op == "inttoptr":
+            bits = operands[0]
+            if isinstance(bits, Instruction) and builtin_name(bits.callee) == "Parameter":
+                self._add(node, self._device, ANY)
+            else:
+                self._make_of_bits(node)
+        elif op not in ("alloca", "load"):
+            for operand in operands:
+                self._flow(operand, node)
+
+    def _result(self, function: Function) -> _Node:
+        if function not in self._results:
+            self._results[function] = _Node(self._kinds_of(function.result))
+        return self._results[function]
+
+    # Exposure
+
+    def _expose(self, node: _Node) -> None:
+        self._exposers.append(node)
+        self._link(node, self._exposures, ANY)
+
+    def _make_of_bits(self, node: _Node) -> None:
+        if node.kinds & ~self._exposures.kinds:
+            self._exposures.kinds |= node.kinds
+            self._add(self._exposures, self._device, ANY)
+            for exposer in self._exposers:
+                self._wake(exposer)
+        self._link(self._exposures, node)
+
+    def _expose_content(self, pool: Pool) -> None:
+        if not pool.is_exposed:
+            pool.is_exposed = True
+            self._expose(pool.content)
+            self._make_of_bits(pool.content)
+
+    def _touch(self, access: Access, pool: Pool, offsets: Offsets) -> None:
+        is_pointer = bool(self._kinds_of(access.type))
+        if not is_pointer and not pool.holds_pointers:
+            return
+        if pool.holds_pointers and not self._is_as_declared(access, pool, offsets):
+            self._expose_content(pool)
+        place = pool.content if pool.holds_pointers else self._exposures
+        if not is_pointer or (access, place) in self._linked:
+            return
+        self._linked.add((access, place))
+        if access.reads and pool.holds_pointers:
+            self._link(place, self._node(access.instruction))
+        elif access.reads:
+            self._make_of_bits(self._node(access.instruction))
+        elif pool.holds_pointers:
+            self._flow(access.values[0], place)
+        else:
+            self._expose(self._source(access.values[0])[0])
+
+    def _is_as_declared(self, access: Access, pool: Pool, offsets: Offsets) -> bool:
+        """Whether it takes a pointer for a pointer, and anything else for no pointer."""
+        if types.is_aggregate(access.type):  # only ever of a slot that was made for it
+            return True
+        if not access.reads and integer_of(access.values[0]) == 0:
+            return True
+        type = pool.element
+        if type is None or offsets.stride % self.layout.size(type):
+            return False
+        offset = offsets.residue % self.layout.size(type)
+        while self._kinds_of(type) and (member := member_at(self.layout, type, offset)):
+            _, type, offset = member
+        if isinstance(access.type, PointerType):
+            return isinstance(type, PointerType) and not offset
+        is_within = offset + self.layout.store_size(access.type) <= self.layout.size(type)
+        return is_within and not self._kinds_of(type)
+
+    # Solving
+
+    def _wake(self, node: _Node) -> None:
+        if not node.is_queued:
+            node.is_queued = True
+            self._queue.append(node)
+
+    def _link(self, source: _Node, node: _Node, step: Offsets = EXACT) -> None:
+        source.edges.append((node, step))
+        for pool, offsets in list(source.targets.values()):
+            self._add(node, pool, offsets.plus(*step))
+
+    def _add(self, node: _Node, pool: Pool, offsets: Offsets) -> None:
+        if not node.kinds >> pool.kind & 1:
+            return
+        known = node.targets.get(pool.key)
+        if known:
+            offsets = known[1].join(offsets)
+        if not known or offsets != known[1]:
+            node.targets[pool.key] = pool, offsets
+            self._wake(node)
+        if known and known[0] is not pool:
+            self._merges.append((known[0], pool))
+
+    def _merge(self, first: Pool, second: Pool) -> None:
+        first, second = first.current(), second.current()
+        if first is second:
+            return
+        if first.size < second.size:
+            first, second = second, first
+        second.merged_into, first.size = first, first.size + second.size
+        if first.holds_pointers or second.holds_pointers:
+            self._link(first.content, second.content)
+            self._link(second.content, first.content)
+            first.holds_pointers = True
+            if first.element is not second.element:
+                self._expose_content(first)
+        if first.element is not second.element:
+            first.element = None
+
+    def _solve(self) -> None:
+        while self._queue or self._merges:
+            if self._merges:
+                self._merge(*self._merges.pop())
+                continue
+            node = self._queue.popleft()
+            node.is_queued = False
+            for pool, offsets in list(node.targets.values()):
+                for other, step in node.edges:
+                    self._add(other, pool, offsets.plus(*step))
+            for access, step in node.accesses:
+                for pool, offsets in self._reached(access, node, step):
+                    self._touch(access, pool, offsets)
+
+
+def _is_computed(value: Value) -> bool:
+    """Whether a constant may hold the bits of an address, though not as a pointer."""
+    if isinstance(value, ConstantAggregate) and value.type.lanes:
+        return any(isinstance(lane, ConstantExpr) for lane in value.operands)
+    return isinstance(value, ConstantExpr)
