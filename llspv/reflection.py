@@ -80,7 +80,15 @@ class SpecConstant:
 def kernels_of(module: SPIRVModule) -> list[Kernel]:
     layout = _Layout(module)
     records = _records(module)
-    kernels = [_kernel(module, entry_point, layout) for entry_point in module.entry_points]
+    modes: dict[int, dict[str, SPIRVExecutionMode]] = {}
+    for entry in module:
+        if isinstance(entry, SPIRVExecutionMode):
+            modes.setdefault(entry.function.id, {})[entry.mode.removesuffix("Id")] = entry
+    has_local = any(map(_is_local, module.sections["globals"]))
+    kernels = [
+        _kernel(module, entry_point, modes.get(entry_point.function.id, {}), layout, has_local)
+        for entry_point in module.entry_points
+    ]
     return [replace(kernel, **records.get(kernel.name, {})) for kernel in kernels]
 
 
@@ -126,23 +134,29 @@ def reflection_json(module: SPIRVModule) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def _kernel(module: SPIRVModule, entry_point: SPIRVEntryPoint, layout: _Layout) -> Kernel:
+def _is_local(entry: SPIRVEntry) -> bool:
+    return isinstance(entry, SPIRVVariable) and entry.storage_class == "Workgroup"
+
+
+def _kernel(
+    module: SPIRVModule,
+    entry_point: SPIRVEntryPoint,
+    modes: dict[str, SPIRVExecutionMode],
+    layout: _Layout,
+    has_local: bool,
+) -> Kernel:
     function = module.entry(entry_point.function.id)
     if not isinstance(function, SPIRVFunction):
         raise InvalidSPIRVError(f"the entry point {entry_point.entry_name!r} is not a function")
-    modes = {
-        entry.mode.removesuffix("Id"): entry
-        for entry in module
-        if isinstance(entry, SPIRVExecutionMode) and entry.function.id == function.id
-    }
     sizes = {
         name: tuple(_number(module, argument) for argument in modes[name].arguments)
         for name in ("LocalSize", "SubgroupSize")
         if name in modes
     }
     local_memory = 0
-    for entry in sorted(postorder([module.entry(function.id)], _used_by), key=lambda e: e.id):
-        if isinstance(entry, SPIRVVariable) and entry.storage_class == "Workgroup":
+    used = postorder([module.entry(function.id)], _used_by) if has_local else []
+    for entry in sorted(used, key=lambda entry: entry.id):
+        if isinstance(entry, SPIRVVariable) and _is_local(entry):
             size, alignment = layout.of(entry.type.type_at(1))
             local_memory = round_up(local_memory, _alignment(entry, alignment)) + size
     return Kernel(

@@ -37,7 +37,7 @@ def test_kernels():
     module = llspv.to_module(MODULE)
     validate(module.to_bytes())
     first, second = module.kernels
-    assert [astuple(parameter) for parameter in first.parameters] == [
+    assert [astuple(parameter)[:5] for parameter in first.parameters] == [
         ("out", "pointer", 8, 8, "global"),
         ("table", "pointer", 8, 8, "constant"),
         ("scratch", "pointer", 8, 8, "local"),
@@ -73,5 +73,13 @@ def test_json(tmp_path):
     constants = [(c["id"], c["kind"], c["size"], c["default"]) for c in document["spec_constants"]]
     assert constants == [(7, "integer", 4, 42), (9, "float", 4, "inf")]
     assert document["kernels"][1]["parameters"] == [
-        {"name": "out", "kind": "pointer", "size": 8, "alignment": 8, "address_space": "global"}
+        {
+            "name": "out",
+            "kind": "pointer",
+            "size": 8,
+            "alignment": 8,
+            "address_space": "global",
+            "offset": None,
+            "spec_id": None,
+        }
     ]

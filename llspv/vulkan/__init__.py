@@ -16,12 +16,13 @@ BACKEND: Final = Backend(
         "lower.expressions": needs.expressions,
         "vulkan.parameters": needs.always,
         "lower.slots": own.slots,
+        "vulkan.warps": own.warps,
     },
-    library={"vulkan.builtins": own.builtins, "vulkan.math": own.math},
+    library={"vulkan.builtins": needs.always, "vulkan.math": own.math},
     # Lowering a type may call for more math, and a math routine for integer builtins.
     finish={
         "vulkan.math": own.math,
-        "vulkan.builtins": own.builtins,
+        "vulkan.builtins": own.late_builtins,
         "vulkan.addressing": needs.always,
         "vulkan.structure": own.branches,
     },

@@ -30,6 +30,7 @@ _OPAQUE: Final = {
     "spirv.DeviceEvent": "device queues",
 }  # fmt: skip
 _CHANGING_RESULTS: Final = ("FPRoundingMode", "SaturatedConversion")
+_CONVERSIONS: Final = ("fptrunc", "sitofp", "uitofp", "fptosi", "fptoui", "trunc", "zext", "sext")
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -119,9 +120,9 @@ def _drop_decorations(module: Module, instruction: Instruction) -> None:
     listed = module.metadata.attached(instruction, "spirv.Decorations")
     for node in listed.nodes if listed else ():
         if (name := grammar.name("Decoration", node.integer(0))) in _CHANGING_RESULTS:
-            raise UnsupportedError(
-                f"Vulkan lacks the decoration {name}; call a builtin such as convert_int_sat_rtz"
-            )
+            if instruction.op in _CONVERSIONS:
+                return  # the builtins stage replaces it
+            raise UnsupportedError(f"on Vulkan, only a conversion can have the decoration {name}")
     attachments = [found[0] for found in ATTACHMENT.finditer(instruction.metadata)]
     instruction.metadata = ", ".join(a for a in attachments if not a.startswith("!spirv."))
 

@@ -34,8 +34,6 @@ _VARIABLES: Final = {
 def host_constant(context: ModuleContext, id: int) -> SPIRVValue:
     key = id, I32, 1
     if key not in context.spec_constants:
-        if any(other == id and type is not I32 for other, type, _ in context.spec_constants):
-            raise UnsupportedError(f"the spec constant {id} belongs to the Vulkan ABI")
         context.spec_constants[key] = context.spirv.add_spec_constant(context.types[I32], 1, id)
     return context.spec_constants[key]
 

@@ -13,9 +13,10 @@ from ...translate import calls
 from ...translate.bodies import Handler
 from ...translate.builtins import find_builtin
 from ...translate.context import FunctionContext
+from ..abi import WORKGROUP_SIZE_IDS
 from . import memory, synchronization
 from .arithmetic import keep_exact
-from .built_in_variables import read_built_in
+from .built_in_variables import host_constant, read_built_in
 
 _GLSL: Final = "GLSL.std.450"
 _CONTRACTING: Final = (op.FAdd, op.FSub, op.FMul, op.FDiv, op.Dot, op.VectorTimesScalar)
@@ -35,6 +36,8 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
         return read_built_in(context, call, builtin.term.name)
     if builtin and name.startswith(synchronization.PREFIXES):
         return synchronization.synchronize(context, call, builtin)
+    if name == "SpecConstant" and (id := _host_id(call)):
+        return host_constant(context.module, id)
     if builtin and builtin.term.number == op.SpecConstantOp:
         return _computed(context, call)
     # An instruction without a signature may belong to another kind of shader.
@@ -45,6 +48,19 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
     if result.opcode in _CONTRACTING:
         keep_exact(context, call, result)
     return result
+
+
+def _host_id(call: Instruction) -> int | None:
+    """The id of a spec constant, if it is one of the ABI's. A kernel may read those too."""
+    id = integer_of(call.operands[0]) if call.operands else None
+    if id is None or id < WORKGROUP_SIZE_IDS[0]:
+        return None
+    if call.type is not I32:
+        raise UnsupportedError(
+            f"spec constants from {WORKGROUP_SIZE_IDS[0]} on are the Vulkan ABI's, and are i32; "
+            "take a lower id"
+        )
+    return id
 
 
 def _extended_instruction(context: FunctionContext, call: Instruction, name: str) -> SPIRVValue:

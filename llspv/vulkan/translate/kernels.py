@@ -45,7 +45,7 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
 
 
 def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> int | None:
-    """Returns the sub-group size that the kernel asks for, which only the host can arrange."""
+    """Returns the sub-group size that the kernel must run with, if there is one."""
     spirv, function = context.spirv, context.function(kernel)
     stated = stated_modes(context, kernel)
     last = dict(stated)
@@ -62,8 +62,19 @@ def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> i
         rounding = [] if "RoundingModeRTZ" in own else ["RoundingModeRTE"]
         for name in ("SignedZeroInfNanPreserve", *rounding, *own):
             spirv.add_execution_mode(function, name, width)
-    size = last.get("SubgroupSize", [None])[0]
-    return size if isinstance(size, int) else None
+    return _sub_group_size(context, last.get("SubgroupSize", [None])[0])
+
+
+def _sub_group_size(context: ModuleContext, required: object) -> int | None:
+    """Nothing in a module can enforce it, so the caller must vouch for it where it matters."""
+    given = context.settings.sub_group_size
+    matters = any("GroupNonUniform" in name for name in context.spirv.capabilities)
+    if matters and required not in (None, given):
+        raise UnsupportedError(
+            f"the kernel needs sub-groups of {required}, which only a Vulkan host can arrange; "
+            f"if it does, say --sub-group-size={required} (sub_group_size=)"
+        )
+    return given if matters else None
 
 
 def check_capabilities(spirv: SPIRVModule) -> None:

@@ -1,0 +1,67 @@
+"""What the ABI cannot carry is refused by name, unless no kernel reaches it."""
+
+import numpy as np
+import pytest
+
+import llspv
+from tests.support import SPIR64, compile_opencl, translate, vulkan
+
+OPENCL_C = {
+    "images": "kernel void k(read_only image2d_t a, global int *o) { *o = get_image_width(a); }",
+    "printf": 'kernel void k(int x) { printf("%d", x); }',
+    "pipes": "kernel void k(read_only pipe int p, global int *o) { read_pipe(p, o); }",
+    "@count is a mutable program-scope": "global int count; kernel void k(int x) { count += x; }",
+    "recursion of @f": """int f(int x) { return x < 2 ? 1 : f(x - 1) * f(x - 2) + x; }
+        kernel void k(global int *o) { *o = f(*o); }""",
+    "@absent has no body": "int absent(int); kernel void k(global int *o) { *o = absent(1); }",
+    "@far has no definition": "extern constant int far; kernel void k(global int *o) { *o = far; }",
+    "needs a kernel": "int f(int x) { return x; }",
+    "sub-groups of 16": """__attribute__((intel_reqd_sub_group_size(16)))
+        kernel void k(global int *o) { *o = sub_group_reduce_add(*o); }""",
+}
+
+
+@pytest.mark.parametrize("words", OPENCL_C)
+def test_refusal(words):
+    with pytest.raises(llspv.UnsupportedError, match=words):
+        llspv.to_spirv(compile_opencl(OPENCL_C[words]), target="vulkan")
+
+
+@pytest.mark.parametrize(
+    ("words", "body"),
+    [
+        ("function pointers", "%f = load ptr, ptr addrspace(1) %p\ncall void %f()"),
+        ("function pointers", "store ptr @g, ptr addrspace(1) %p"),
+        ("types differ", "call void @g(i32 1)"),
+        ("no builtin DPdx", "%x = call float @__spirv_DPdx(float 1.0)\nstore float %x, ptr addrspace(1) %p"),
+        ("take a lower id", "%x = call float @__spirv_SpecConstant(i32 65000, float 1.0)\nstore float %x, ptr addrspace(1) %p"),
+    ],
+)  # fmt: skip
+def test_refusal_in_ir(words, body):
+    ir = f"""{SPIR64}
+    declare float @__spirv_DPdx(float)
+    declare float @__spirv_SpecConstant(i32, float)
+    define void @g() {{ ret void }}
+    define spir_kernel void @k(ptr addrspace(1) %p) {{\n{body}\nret void }}"""
+    with pytest.raises(llspv.UnsupportedError, match=words) as caught:
+        llspv.to_spirv(ir, target="vulkan")
+    assert caught.value.function == "@k"
+
+
+def test_pointers_of_32_bits_and_old_versions_are_refused():
+    source = "kernel void k(global int *o) { *o = 1; }"
+    with pytest.raises(llspv.UnsupportedError, match="spir64"):
+        llspv.to_spirv(compile_opencl(source, "--target=spir"), target="vulkan")
+    with pytest.raises(llspv.UnsupportedError, match=r"SPIR-V 1\.5"):
+        llspv.to_spirv(compile_opencl(source), target="vulkan", max_version="1.3")
+
+
+def test_what_is_only_read_or_never_reached_does_no_harm():
+    source = """
+    global int table[] = {5, 6, 7};
+    global int count;
+    void unreached(void) { printf("%d", count++); }
+    kernel void k(global int *o) { o[get_global_id(0)] = table[get_global_id(0)]; }"""
+    out = np.zeros(3, np.int32)
+    vulkan.run(translate(compile_opencl(source), target="vulkan"), "k", 3, 3, [out])
+    assert list(out) == [5, 6, 7]
