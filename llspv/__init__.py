@@ -1,24 +1,38 @@
 """llspv translates LLVM IR to SPIR-V.
 
-Importing it is cheap: llvmlite and the translator are loaded by the first translation.
+Importing it is cheap: llvmlite, the translator and the object model are loaded on first use.
 """
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
-
-from .collector import CollectorPause
 from .errors import Error, InvalidIRError, InvalidSPIRVError, UnsupportedError, as_error
-from .libspirv import SPIRVModule
-from .options import DEFAULTS, Options, Settings
+from .host import Call
 
+TYPE_CHECKING = False  # as `typing` has it, which takes longer to import than all of this
 if TYPE_CHECKING:
+    import os
+    from collections.abc import Sequence
+    from typing import Any
+
     from typing_extensions import Unpack
+
+    from .keywords import Options
+    from .libspirv import SPIRVModule
 
     # llvmlite has no type annotations, so its two kinds of module can only be Any.
     Source = str | bytes | os.PathLike[str] | Sequence[Any] | Any
+else:
+
+    def __getattr__(name):
+        if name != "SPIRVModule":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .libspirv import SPIRVModule
+
+        return SPIRVModule
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,16 +54,20 @@ def to_module(source: Source, **options: Unpack[Options]) -> SPIRVModule:
     `llvmlite.ir.Module`, an `llvmlite.binding.ModuleRef`, or a list of these to link. It is left
     as it was. Raises InvalidIRError or UnsupportedError with the cause and the place.
     """
-    from . import pipeline
-
-    with CollectorPause():
-        return pipeline.run(source, Settings(options) if options else DEFAULTS)
+    with Call():
+        return _translated(source, options)
 
 
 def to_spirv(source: Source, **options: Unpack[Options]) -> bytes:
     """Translate LLVM IR to a SPIR-V binary. The arguments are those of `to_module`."""
-    with CollectorPause():
-        return _encoded(to_module(source, **options))
+    with Call():
+        return _encoded(_translated(source, options))
+
+
+def _translated(source: Source, given: Options) -> SPIRVModule:
+    from . import options, pipeline
+
+    return pipeline.run(source, options.Settings(given) if given else options.DEFAULTS)
 
 
 def _encoded(module: SPIRVModule) -> bytes:
@@ -61,6 +79,7 @@ def _encoded(module: SPIRVModule) -> bytes:
 
 def read_spirv(data: bytes) -> SPIRVModule:
     """Decode any producer's SPIR-V binary. Raises InvalidSPIRVError, with the word offset."""
-    from .libspirv import decoder
+    with Call():
+        from .libspirv import decoder
 
-    return decoder.read_spirv(data)
+        return decoder.read_spirv(data)

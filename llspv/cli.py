@@ -1,28 +1,38 @@
-"""The `llspv` command."""
+"""The `llspv` command. It imports late, so that `--help` and wrong usage are answered at once."""
 
 from __future__ import annotations
 
-import argparse
+import gc
 import os
 import sys
-from collections.abc import Sequence
-from pathlib import Path
 
-from . import __version__
-from .errors import Error, as_error
-from .files import same_file, write_output
-from .flags import SWITCH, Parser
-from .flags import add_translation_flags as add_translation_flags
-from .flags import translation_options as translation_options
-from .libspirv import SPIRVModule
-from .options import Settings
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+    from collections.abc import Sequence
+
+    from .job import Job
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser() -> ArgumentParser:
+    from . import __version__
+    from .flags import SWITCH, Parser, add_translation_flags, positive
+
     parser = Parser("llspv", description="Translate LLVM IR to SPIR-V.", allow_abbrev=False)
     add = parser.add_argument
-    add("input", nargs="?", default="-", help="LLVM IR text or bitcode; - is standard input")
-    add("-o", dest="output", metavar="FILE", help="- is standard output (default: INPUT as .spv)")
+    add(
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="LLVM IR text or bitcode, each translated by itself; - or none is standard input",
+    )
+    add(
+        "-o",
+        dest="output",
+        metavar="FILE",
+        help="a file, a folder such as out/, or - for standard output (default: INPUT as .spv)",
+    )
+    add("-j", "--jobs", type=positive, metavar="N", help="inputs at a time (default: one a core)")
     add_form = parser.add_mutually_exclusive_group().add_argument
     add_form(
         "-S",
@@ -43,78 +53,103 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _output_name(input: str, suffix: str) -> str:
-    return "-" if input == "-" else os.path.splitext(input)[0] + suffix
+def _job(parser: ArgumentParser, arguments: Namespace) -> Job:
+    from .flags import translation_options
+    from .job import ASSEMBLY, BINARY, TEXT, Job
+    from .options import Settings
 
-
-def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
-    as_text = arguments.assembly or arguments.spirv_text
-    default = _output_name(arguments.input, ".spt" if arguments.spirv_text else ".spv")
-    output = arguments.output or ("-" if arguments.assembly else default)
-    if any(same_file(arguments.input, name) for name in (output, arguments.reflect or "-")):
-        parser.error(f"the output would overwrite the input {arguments.input}; name another file")
-    if arguments.reflect == output:
-        parser.error("--reflect needs a file of its own")
-    if arguments.input == "-" and sys.stdin.isatty():
-        parser.error("name an input file, or pipe IR to standard input")
-    if output == "-" and sys.stdout.isatty() and not as_text:
-        parser.error("the binary would go to a terminal; name a file with -o")
+    options = translation_options(arguments)
     try:
-        settings = Settings(translation_options(arguments))
+        Settings(options)
     except ValueError as error:
         parser.error(str(error))
-    source = sys.stdin.buffer.read() if arguments.input == "-" else Path(arguments.input)
-    if as_text:
-        from .libspirv.decoder import is_spirv, read_spirv
-
-        data = source if isinstance(source, bytes) else source.read_bytes()
-        if is_spirv(data) or arguments.input.endswith(".spv"):
-            _write(read_spirv(data), output, arguments)
-            return
-        if not os.path.isfile(arguments.input):  # a pipe can be read only once
-            source = data
-
-    from . import pipeline  # with llvmlite, most of the run's time
-
-    stages = ["all", *pipeline.stage_names()]
-    if arguments.print_after not in (None, *stages):
-        parser.error(f"--print-after must be one of {', '.join(stages)}")
-    observer = (
-        pipeline.printer(arguments.print_after, sys.stderr) if arguments.print_after else None
-    )
-    _write(pipeline.run(source, settings, observer), output, arguments)
+    form = ASSEMBLY if arguments.assembly else TEXT if arguments.spirv_text else BINARY
+    return Job(options, form, bool(arguments.reflect))
 
 
-def _write(module: SPIRVModule, output: str, arguments: argparse.Namespace) -> None:
-    if arguments.assembly:
+def _run_one(parser: ArgumentParser, arguments: Namespace, job: Job, name: str) -> int:
+    from .files import identity, write_output
+    from .job import ASSEMBLY, BINARY
+
+    is_printed = name == "-" or job.form == ASSEMBLY
+    output = arguments.output or ("-" if is_printed else os.path.splitext(name)[0] + job.form)
+    files = [output, *filter(None, [arguments.reflect])]
+    if identity(name) and any(identity(file) == identity(name) for file in files if file != "-"):
+        parser.error(f"the output would overwrite the input {name}; name another file")
+    if len({os.path.abspath(file) for file in files}) < len(files):
+        parser.error("--reflect needs a file of its own")
+    if name == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        parser.error("name an input file, or pipe IR to standard input")
+    if output == "-" and sys.stdout is not None and sys.stdout.isatty():
         from .writer.terminal import wants_color
 
-        data = module.to_text(color=output == "-" and wants_color(sys.stdout)).encode()
-    else:
-        data = module.to_spirv_text().encode() if arguments.spirv_text else module.to_bytes()
-    if arguments.reflect:
-        from .reflection import reflection_json
+        if job.form == BINARY:
+            parser.error("the binary would go to a terminal; name a file with -o")
+        job.color = wants_color(sys.stdout)
+    if arguments.print_after is not None:
+        from .pipeline import stage_names
 
-        write_output(arguments.reflect, reflection_json(module).encode())
-    write_output(output, data)
+        job.print_after = arguments.print_after
+        if job.print_after not in (stages := ["all", *stage_names()]):
+            parser.error(f"--print-after must be one of {', '.join(stages)}")
+    for file, data in reversed(list(zip(files, job.run(name), strict=True))):
+        write_output(file, data)  # the main output last: a build system takes it for success
+    return 0
+
+
+def _run_many(parser: ArgumentParser, arguments: Namespace, job: Job, names: list[str]) -> int:
+    from .files import is_folder
+
+    if arguments.output and not is_folder(arguments.output):
+        parser.error(
+            "several inputs are translated each by itself, so -o must name a folder, as in"
+            " -o out/; to make one module of them, link them first with llvm-link"
+        )
+    if arguments.reflect and not is_folder(arguments.reflect):
+        parser.error("with several inputs or a folder for -o, --reflect must name a folder too")
+    if "-" in names:
+        parser.error("standard input has no name for its output; give it alone, with -o FILE")
+    if arguments.print_after is not None:
+        parser.error("--print-after takes one input, and no folder")
+
+    from .batch import run
+
+    return run(job, names, arguments.output or "", arguments.reflect or "", arguments.jobs or 0)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    job, names = _job(parser, arguments), arguments.inputs or ["-"]
+
+    from .files import is_folder
+    from .job import diagnostic
+
+    try:
+        if len(names) > 1 or (arguments.output and is_folder(arguments.output)):
+            return _run_many(parser, arguments, job, names)
+        return _run_one(parser, arguments, job, names[0])
+    except BrokenPipeError:
+        return 141
+    except Exception as fault:
+        status, message = diagnostic(fault)
+        print(message, file=sys.stderr)
+        return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 refused or failed, 2 wrong usage, 70 a fault in llspv."""
-    parser = _parser()
+    """Exit status: 0 done, 1 refused or failed, 2 wrong usage, 70 a fault in llspv.
+
+    Without `argv` the process is taken to be the command's own, and to end when this returns.
+    """
+    if argv is None:
+        gc.disable()
+        if sys.stderr is None:  # it is closed, and `print` would use standard output instead
+            sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     try:
-        _run(parser, parser.parse_args(argv))
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
-        return 141
+        return _run(argv)
     except KeyboardInterrupt:
         return 130
-    except OSError as fault:
-        print(f"llspv: error: {fault.filename or 'output'}: {fault.strerror}", file=sys.stderr)
-        return 1
-    except Exception as fault:
-        error = as_error(fault)
-        internal = type(error) is Error
-        print(f"llspv: {'' if internal else 'error: '}{error}", file=sys.stderr)
-        return 70 if internal else 1
-    return 0
+    finally:
+        if argv is None:
+            gc.freeze()  # or Python would collect, as it exits, what the system frees anyway

@@ -2,32 +2,67 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
 from contextlib import suppress
 
 
-def same_file(first: str, second: str) -> bool:
-    if "-" in (first, second) or not (os.path.isfile(first) and os.path.isfile(second)):
-        return False
-    return os.path.samefile(first, second)
+def identity(name: str) -> tuple[int, int] | None:
+    """What every name of one ordinary file has in common; None if `name` is no such file."""
+    try:
+        found = os.fstat(0) if name == "-" else os.stat(name)
+    except OSError:
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+def is_folder(name: str) -> bool:
+    return name.endswith(("/", os.sep)) or (name != "-" and os.path.isdir(name))
+
+
+def make_folder(name: str) -> None:
+    try:
+        if name and not os.path.isdir(name):
+            os.makedirs(name, exist_ok=True)
+    except OSError as error:
+        error.filename = f"cannot make the folder {name}"
+        raise
 
 
 def write_output(name: str, data: bytes) -> None:
     """Write to the file `name`, or to standard output if it is `-`."""
-    if name == "-":
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
     try:
-        if os.path.exists(name) and not os.path.isfile(name):  # a device or a pipe must stay one
-            with open(name, "wb") as file:
+        if name == "-":
+            _print(data)
+        elif _is_stream(name):
+            with open(name, "ab") as file:
                 file.write(data)
         else:
-            _replace(os.path.realpath(name), data)
+            _replace(os.path.realpath(name) if os.path.islink(name) else name, data)
     except OSError as error:
-        error.filename = f"cannot write {name}"
+        error.filename = f"cannot write {'to standard output' if name == '-' else name}"
+        raise
+
+
+def _is_stream(name: str) -> bool:
+    """A device or a pipe must stay one, and so must a file that the shell has opened for us."""
+    if name.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")):
+        return True
+    return os.path.exists(name) and not os.path.isfile(name)
+
+
+def _print(data: bytes) -> None:
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        rest = memoryview(data)
+        while rest:  # under `python -u` the stream is raw, and may take only a part
+            rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+        sys.stdout.buffer.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
         raise
 
 
@@ -39,6 +74,7 @@ def _replace(path: str, data: bytes) -> None:
         with suppress(FileNotFoundError):
             os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(partial, path)
-    finally:
-        with suppress(FileNotFoundError):
+    except BaseException:
+        with suppress(OSError):
             os.unlink(partial)
+        raise

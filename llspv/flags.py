@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, Final, cast
 
-from .options import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
+from .keywords import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
 from .targets import TARGETS
 
 _TRUTHS: Final = {"": True, "true": True, "1": True, "false": False, "0": False}
@@ -17,6 +17,12 @@ def _truth(text: str) -> bool:
     if text.lower() not in _TRUTHS:
         raise argparse.ArgumentTypeError(f"must be true or false, not {text!r}")
     return _TRUTHS[text.lower()]
+
+
+def positive(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"must be a positive number, not {text!r}")
+    return int(text)
 
 
 SWITCH: Final[dict[str, Any]] = {"type": _truth, "nargs": "?", "metavar": "=false"}
@@ -34,6 +40,8 @@ _FLAGS: Final[list[tuple[str, str, dict[str, Any], str]]] = [
      "with --kernel, let this external stay as an import; repeatable"),
     ("--status-parameter", "status_parameter", {"action": "store_true"},
      "with --kernel, add a last parameter that receives a non-zero status"),
+    ("--sub-group-size", "sub_group_size", {"type": int, "metavar": "N"},
+     "on Vulkan, the sub-group size that the host will run the kernels with"),
     ("--spirv-debug-info-version", "debug_info_version", {"choices": DEBUG_INFO_SETS},
      "default: ocl-100"),
     ("--strip-debug", "strip_debug", {"action": "store_true"}, "leave out debug info and names"),
@@ -95,7 +103,12 @@ class Parser(argparse.ArgumentParser):
                 plain.append(f"--{name}={next(words, '')}")
             else:
                 plain.append(f"--{name}")
-        return super().parse_known_args(plain, namespace)
+        arguments, rest = super().parse_known_args(plain, namespace)
+        if hasattr(arguments, "inputs"):  # argparse takes only those that stand together
+            flags, names = rest[: (end := [*rest, "--"].index("--"))], rest[end + 1 :]
+            rest = [word for word in flags if word.startswith("-") and word != "-"]
+            arguments.inputs = [*arguments.inputs, *(w for w in flags if w not in rest), *names]
+        return arguments, rest
 
 
 def add_translation_flags(parser: argparse.ArgumentParser) -> None:

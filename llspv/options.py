@@ -1,46 +1,18 @@
-"""The keyword options of `to_spirv` and `to_module`, and the checked form that stages read."""
+"""The options of `to_spirv` and `to_module`, in the checked form that stages read."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Final, TypedDict, TypeVar
+from typing import Final, TypeVar
 
 from .extensions import allowed_extensions
+from .keywords import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS
+from .keywords import Options as Options
 from .libspirv.requirements import Limits, Requirements, capability
 from .targets import TARGETS
 
 T = TypeVar("T")
-
-VERSIONS: Final = {f"1.{minor}": (1, minor) for minor in range(7)}
-DEBUG_INFO_SETS: Final = {
-    "ocl-100": "OpenCL.DebugInfo.100",
-    "nonsemantic-shader-100": "NonSemantic.Shader.DebugInfo.100",
-    # llvm-spirv's other two have no published grammar, so each means the nearest that has one.
-    "legacy": "OpenCL.DebugInfo.100",
-    "nonsemantic-shader-200": "NonSemantic.Shader.DebugInfo.100",
-}
-FP_CONTRACT_MODES: Final = {"on": None, "off": False, "fast": True}
-EXTENDED_SETS: Final = {"OpenCL.std": True, "none": False}
-
-
-class Options(TypedDict, total=False):
-    """See docs/api.md."""
-
-    target: str
-    max_version: str | tuple[int, int]
-    extensions: Iterable[str]
-    kernels: Iterable[str] | Mapping[str, str]
-    imports: Iterable[str]
-    status_parameter: bool
-    debug_info_version: str
-    strip_debug: bool
-    fp_contract: str
-    allow_unknown_intrinsics: bool | Iterable[str]
-    ext_inst: str
-    replace_fmuladd_with_ocl_mad: bool
-    preserve_auxdata: bool
-    preserve_ocl_kernel_arg_type_metadata_through_string: bool
 
 
 class Settings:
@@ -70,6 +42,10 @@ class Settings:
         self.imports = frozenset(_names(options.get("imports", ())))
         self.status_parameter = bool(options.get("status_parameter"))
         self.strip_debug = bool(options.get("strip_debug"))
+        self.sub_group_size = _sub_group_size(options.get("sub_group_size"))
+        """The size that the host will run the kernels with, if it has said."""
+        self.isolation = "spawn" if options.get("isolate") else ""
+        """How the process that runs LLVM starts: "spawn", "fork", or "" if there is none."""
         self.contracts = _choice("fp_contract", options.get("fp_contract", "on"), FP_CONTRACT_MODES)
         """Whether a driver may fuse any product with a sum; None if the IR decides."""
         self.imported_intrinsics = _prefixes(options.get("allow_unknown_intrinsics", False))
@@ -88,6 +64,13 @@ class Settings:
 @lru_cache(maxsize=256)
 def _permits(limits: Limits, name: str) -> bool:
     return Requirements(limits).permits(capability(name))
+
+
+def _sub_group_size(size: object) -> int | None:
+    sizes = [1 << power for power in range(8)]
+    if size is not None and (isinstance(size, bool) or size not in sizes):
+        raise ValueError(f"sub_group_size must be a power of two from 1 to 128, not {size!r}")
+    return next((each for each in sizes if each == size), None)
 
 
 def _prefixes(value: bool | Iterable[str]) -> tuple[str, ...]:

@@ -132,7 +132,7 @@ def test_a_refusal_points_at_the_source_line_and_can_be_pickled():
 
 
 def test_a_fault_in_llspv_is_no_refusal(monkeypatch):
-    monkeypatch.setattr(pipeline, "translate", lambda module, settings: 1 / 0)
+    monkeypatch.setattr(pipeline, "load", lambda *arguments: 1 / 0)
     with pytest.raises(llspv.Error, match=r"^internal error.*ZeroDivisionError") as fault:
         llspv.to_spirv(TEXT)
     assert type(fault.value) is llspv.Error

@@ -78,6 +78,6 @@ def test_print_after(tmp_path, capsys):
 
 
 def test_a_fault_in_llspv_says_so(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(pipeline, "translate", lambda module, settings: [][0])
+    monkeypatch.setattr(pipeline, "load", lambda *arguments: [][0])
     assert cli.main([str(SAXPY), "-o", str(tmp_path / "out.spv")]) == 70
     assert capsys.readouterr().err.startswith("llspv: internal error")

@@ -1,4 +1,8 @@
-"""Checks IR text for what would make LLVM end the process instead of reporting an error."""
+"""Checks IR text for what would make LLVM end the process, or use up its memory or time.
+
+Every call pays for these checks, so here are only quick scans that ordinary text passes. What one
+of them finds may be no more than a comment; `suspects` then looks closely.
+"""
 
 from __future__ import annotations
 
@@ -6,52 +10,63 @@ import re
 from itertools import accumulate
 from typing import Final
 
-from ..errors import InvalidIRError, UnsupportedError
-from .cursor import MAX_SPLAT
+from ..errors import UnsupportedError
 
+MAX_INPUT_BYTES: Final = 1 << 28
 MAX_NESTING: Final = 100
 """LLVM's parser recurses, and a thread's 512 KB stack holds about 400 levels."""
+MAX_DIGITS: Final = 20_000
+"""Of one number, which takes LLVM quadratic time."""
 
+_BRACKETS: Final = bytes.maketrans(b"[{<]}>\r", b"((()))\n")
+_IRRELEVANT: Final = bytes(range(256)).translate(None, b'()[]{}<>";\n\r')
 _INERT: Final = re.compile(rb'"[^"]*"|;[^\n]*')
-_BRACKETS: Final = bytes.maketrans(b"[{<]}>", b"((()))")
-_IRRELEVANT: Final = bytes(set(range(256)) - set(b'()[]{}<>";\n'))
-_SPLAT: Final = re.compile(r"<\s*(\d{5,})\s+x[^>]*>\s*splat")
-_BARE_SPIRV_TYPE: Final = re.compile(r'target\s*\(\s*"spirv\.Type"\s*\)')
-_OLD_MEMORY_CALL: Final = re.compile(
-    r'@"?llvm\.mem(?:cpy|move|set)\.[^(\n]*\((?:(?:[^,()\n]|\([^()\n]*\))*,){3}'
-    r"\s*i32 [^\d,]*%[^,\n]*,\s*i1 [^%]"
-)
-_ANNOTATIONS: Final = re.compile(r"^\s*!nvvm\.annotations\s*=\s*!\s*\{([^}]*)\}", re.M)
-_NODE: Final = re.compile(r"^\s*(!\d+)\s*=\s*(?:distinct\s*)?(.*)", re.M)
-_ANNOTATION: Final = re.compile(
-    r'!\s*\{(?:[^!]*|[^!]*"[^"]*"\s*)'
-    r'(?:,\s*!"(?:grid_constant"\s*,\s*!\d+|[^"]*"\s*,\s*i\d+ -?\d+)\s*)*\}'
-)
+_DIGITS: Final = bytes.maketrans(b"123456789", b"000000000")
+_LONG_VECTOR: Final = re.compile(rb"<\s*(?:vscale\s+x\s*)?[\du][\dx]\w\w")
+_LONG_NUMBER: Final = b"0" * (MAX_DIGITS + 1)
+_TYPE_ALIAS: Final = re.compile(rb"= type (?!\{|<\{|opaque)")
 
 
-def check_text(text: str, data: bytes) -> None:
-    """`data` is the same text, encoded."""
-    _check_nesting(data)
-    if "splat" in text and any(int(lanes[:20]) > MAX_SPLAT for lanes in _SPLAT.findall(text)):
-        raise UnsupportedError(f"a splat is longer than the limit of {MAX_SPLAT} lanes")
-    if '"spirv.Type"' in text and _BARE_SPIRV_TYPE.search(text):
-        raise InvalidIRError('target("spirv.Type") needs an opcode, a size and an alignment')
-    if "llvm.mem" in text and _OLD_MEMORY_CALL.search(text):
-        raise InvalidIRError("the alignment of a five-argument llvm.mem* call must be a constant")
-    if "!nvvm.annotations" in text:
-        nodes = dict(_NODE.findall(text))
-        for name in re.findall(r"!\d+", " ".join(_ANNOTATIONS.findall(text))):
-            if name in nodes and not _ANNOTATION.match(nodes[name]):
-                raise InvalidIRError(
-                    f"{name} in !nvvm.annotations must be a global, then pairs of name and number"
-                )
+def check_size(size: int, name: str) -> None:
+    if size > MAX_INPUT_BYTES:
+        raise UnsupportedError(f"{name} is larger than the limit of {MAX_INPUT_BYTES >> 20} MiB")
 
 
-def _check_nesting(data: bytes) -> None:
-    brackets = _INERT.sub(b"", data.translate(_BRACKETS, _IRRELEVANT).replace(b'""', b""))
-    brackets = brackets.translate(None, b'\n"')
+def check_limits(data: bytes, name: str) -> None:
+    """What holds for the printout of bitcode too."""
+    check_size(len(data), name)
+    digits = data.translate(_DIGITS)
+    if (
+        b"i00000" in digits
+        or _LONG_NUMBER in digits
+        or _LONG_VECTOR.search(data)
+        or _may_nest_deeply(data)
+    ):
+        from . import suspects
+
+        suspects.check_limits(data, name)
+
+
+def check_text(data: bytes, name: str) -> None:
+    check_limits(data, name)
+    if (
+        b"spirv.Type" in data
+        or b"nvvm.annotations" in data
+        or (b"llvm.mem" in data and re.search(rb"llvm\.mem.*, *i32[^,\n]*, *i1 .*\n", data))
+        or _TYPE_ALIAS.search(data)
+    ):
+        from . import suspects
+
+        suspects.check_forms(data, name)
+
+
+def _may_nest_deeply(data: bytes) -> bool:
+    if b"*" in data and b"/*" in data:  # a comment of the kind that this scan does not know
+        return True
+    marks = data.translate(_BRACKETS, _IRRELEVANT).replace(b'""', b"")
+    brackets = _INERT.sub(b"", marks).translate(None, b'\n"')
     # Removing the innermost pairs lowers the depth by one at most, and leaves little to count.
-    outer = brackets.replace(b"()", b"")
-    steps = (1 if byte == 40 else -1 for byte in outer)
-    if outer.count(b"(") >= MAX_NESTING and max(accumulate(steps)) >= MAX_NESTING:
-        raise UnsupportedError(f"brackets nest deeper than the limit of {MAX_NESTING}")
+    outer = brackets.replace(b"()", b"").replace(b"()", b"")
+    if outer.count(b"(") < MAX_NESTING - 1:
+        return False
+    return max(accumulate(81 - 2 * byte for byte in outer)) >= MAX_NESTING - 1  # "(" is 40

@@ -3,15 +3,17 @@
 llvmlite's objects cannot tell predicates, alignment, flags or metadata, and walking them costs
 some twenty times more than printing. Everything here runs in a context of its own, since the
 global one renames types on a second parse and never shrinks.
+
+The context and its modules are bare handles. llvmlite's wrappers close themselves when they are
+collected, and end the process if the context goes first; a bare context takes its modules along.
 """
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from ctypes import c_char_p
+from contextlib import contextmanager
+from ctypes import byref, c_char_p
 from functools import partial
 from typing import Any, Final
 
@@ -19,141 +21,190 @@ import llvmlite.binding as llvm
 from llvmlite.binding import ffi
 
 from ..errors import InvalidIRError
-from .guards import check_text
+from ..host import hold_across_forks
+from .guards import check_limits, check_text
 from .module import Module
 from .reader import read_module
 from .stack import with_enough_stack
 
-_LOCK: Final = ffi.lib._lock._lock  # llvmlite's own, reentrant; it holds it in every call
-if hasattr(os, "register_at_fork"):  # a child would inherit it locked by a thread that is gone
-    os.register_at_fork(
-        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK._at_fork_reinit
-    )
+Inputs = list[tuple[str | bytes, str]]
+"""Text or bitcode, each with a name for messages."""
 
-_KERNEL_ELSEWHERE: Final = re.compile(
-    r"spir_kernel(?<!define spir_kernel)(?<!define dso_local spir_kernel)"
-)
-_KERNEL_CALL: Final = re.compile(r'"[^"]*"|(\bcall (?:[a-z]+ )*?)spir_kernel\b')
-# CLK_NULL_EVENT and CLK_NULL_RESERVE_ID, which clang writes as casts that LLVM does not have.
-_NULL_HANDLE: Final = r'bitcast \(i(?:32|64) -1 to target\("spirv\.(?:DeviceEvent|ReserveId)"\)\)'
+_LIB: Final = ffi.lib
+_LOCK: Final = _LIB._lock._lock  # llvmlite's own, reentrant; it holds it in every call
+hold_across_forks(_LOCK)
 
-
-def load(inputs: list[tuple[str | bytes, str]]) -> Module:
-    """Link what `source.gather` found: text or bitcode, each with a name for messages."""
-    contents = [data for data, _ in inputs]
-    return read_module(with_enough_stack(contents, partial(_linked_printout, inputs)))
+_VERSION_FLAG: Final = '"Debug Info Version"'
+_CURRENT_VERSION: Final = _VERSION_FLAG + r"\s*,\s*i\d+\s+3\b"
+_OPTION: Final = "-disable-auto-upgrade-debug-info"
+# Unless the option is set, LLVM strips this attachment, which is one that it does not warn of.
+_PROBE: Final = b"define void @f() { ret void, !heapallocsite !{} }"
 
 
-def _linked_printout(inputs: list[tuple[str | bytes, str]]) -> str:
-    # Closing a context before its modules, as the cycle collector might, ends the process.
-    context, opened = llvm.create_context(), list[Any]()
-    try:
-        modules = [_parse(data, name, context, opened) for data, name in inputs]
-        for other, (_, name) in zip(modules[1:], inputs[1:], strict=True):
-            with _reported(f"cannot link {name}"):
-                _link(modules[0], other)
-        return printout(modules[0])
-    finally:
-        for module in opened:
-            module.close()
-        context.close()
+def load(inputs: Inputs, isolation: str = "") -> Module:
+    """Link what `source.gather` found. `isolation` is that of `Settings`."""
+    if isolation:
+        from .isolation import printout_from_child
+
+        return read_module(printout_from_child(inputs, isolation))
+    return read_module(linked_printout(inputs))
 
 
-def printout(module: Any) -> str:
-    """Like `str(module)`, which fails on names that are not UTF-8."""
-    with ffi.OutputString() as text:
-        ffi.lib.LLVMPY_PrintModuleToString(module, text)
-        return str(text.bytes.decode("utf-8", "surrogateescape"))
+def linked_printout(inputs: Inputs) -> str:
+    if _LOCK._is_owned():  # in a callback of llvmlite's, where another thread would wait for ever
+        return _linked_printout(inputs)
+    return with_enough_stack([data for data, _ in inputs], partial(_linked_printout, inputs))
 
 
-def _parse(data: str | bytes, name: str, context: Any, opened: list[Any]) -> Any:
-    if isinstance(data, bytes):
-        with _reported(f"{name} is not bitcode that LLVM {_llvm_major()} reads"), _unverified():
-            module = llvm.parse_bitcode(data, context)
-    else:
-        if "type opaque" in data and ("opencl." in data or "spirv." in data):
+def _linked_printout(inputs: Inputs) -> str:
+    parts = [_Part(data, name) for data, name in inputs]
+    while True:  # anew after each respelling, or LLVM would rename the types that it has seen
+        context = _LIB.LLVMPY_ContextCreate()
+        try:
+            if all(part.parse(context) for part in parts):
+                if len(parts) == 1:
+                    return parts[0].printout()
+                for part in parts[1:]:
+                    _link(parts[0].module, part.module, part.name)
+                return printout(parts[0].module)
+        finally:
+            _LIB.LLVMPY_ContextDispose(context)
+
+
+class _Part:
+    """One input. What older producers write is respelt only once LLVM has objected to it."""
+
+    def __init__(self, data: str | bytes, name: str) -> None:
+        self.data, self.name = data, name
+        self.original = data
+        self.fallback = ""
+        self.module: Any = None
+        self.printed = ""
+        if isinstance(data, str) and "type opaque" in data:
             from .handles import respell_typed_pointers
 
             # Code that treats a handle as a pointer is left to `dialects.opaque_types`.
-            with suppress(InvalidIRError):
-                if (respelt := respell_typed_pointers(data)) != data:
-                    return _parse(respelt, name, context, opened)
-        module = _parse_text(_upgraded(data), name, context)
-    opened.append(module)
-    try:
-        with _reported(f"{name} is not valid LLVM IR"):
-            module.verify()
-    except InvalidIRError as error:
-        if isinstance(data, bytes) and "calling convention does not permit calls" in error.message:
-            return _parse(printout(module), name, context, opened)
-        raise
-    return module
+            if (respelt := respell_typed_pointers(data)) != data:
+                self.data, self.fallback = respelt, data
+
+    def printout(self) -> str:
+        self.printed = self.printed or printout(self.module)
+        return self.printed
+
+    def parse(self, context: Any) -> bool:
+        """Make a verified `module`, or respell `data` and return False."""
+        data, self.printed = self.data, ""
+        if isinstance(data, bytes):
+            with _as_written():
+                self.module, complaint = _call(_LIB.LLVMPY_ParseBitcode, context, data, len(data))
+            may_lack_version = True
+        else:
+            has_debug_info = "dbg" in data or _VERSION_FLAG in data
+            self.module, complaint = _parse_text(data, self.name, has_debug_info, context)
+            may_lack_version = has_debug_info and not re.search(_CURRENT_VERSION, data)
+        if complaint:
+            return self._respell(complaint, is_parsed=False)
+        is_invalid, complaint = _call(_LIB.LLVMPY_VerifyModule, self.module)
+        if isinstance(data, bytes) and not is_invalid:
+            check_limits(self.printout().encode("utf-8", "surrogateescape"), self.name)
+        if may_lack_version and _has_stale_debug_info(self.printout()):
+            from .upgrades import without_debug_info
+
+            if (stripped := without_debug_info(self.printed)) != data:
+                self.data = stripped
+                return False
+        return not is_invalid or self._respell(complaint, is_parsed=True)
+
+    def _respell(self, complaint: str, is_parsed: bool) -> bool:
+        from . import diagnostics, upgrades
+
+        remedy, data = upgrades.remedy(complaint), self.data
+        if remedy and (is_parsed or isinstance(data, str)):
+            text = data if isinstance(data, str) else self.printout()
+            if (respelt := remedy(text)) != text:
+                self.data = respelt
+                return False
+        if self.fallback:
+            self.data, self.fallback = self.fallback, ""
+            return False
+        if is_parsed:
+            raise diagnostics.invalid(self.original, self.name, complaint)
+        raise diagnostics.unreadable(data, self.name, complaint, int(llvm.llvm_version_info[0]))
 
 
-def _upgraded(text: str) -> str:
-    """Respell what clang 15 to 19 write and LLVM 22 rejects."""
-    text = text.replace("DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel")
-    if ' to target("spirv.' in text:
-        text = re.sub(_NULL_HANDLE, "zeroinitializer", text)
-    if _KERNEL_ELSEWHERE.search(text):
-        text = _KERNEL_CALL.sub(
-            lambda found: f"{found[1]}spir_func" if found[1] else found[0], text
-        )
-    return text
-
-
-def _parse_text(text: str, name: str, context: Any) -> Any:
-    """Like `llvm.parse_assembly`, which takes and reports only UTF-8."""
+def _parse_text(text: str, name: str, has_debug_info: bool, context: Any) -> tuple[Any, str]:
+    if has_debug_info:  # every kernel of clang 15 to 20 has it, near the end of the text
+        text = text.replace("DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel")
     try:
         data = text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError as error:
         raise InvalidIRError(f"{name} is not text: {error.reason}") from None
-    check_text(text, data)
-    guard = _unverified() if "Debug Info Version" in text else nullcontext()
-    with ffi.OutputString() as message, guard:
-        handle = ffi.lib.LLVMPY_ParseAssembly(context, c_char_p(data), message)
-        if not message:
-            return llvm.ModuleRef(handle, context)
-        lines = message.bytes.decode("utf-8", "replace").rstrip().split("\n")
-    lines[0] = name + lines[0].removeprefix("<string>").replace(" error:", "", 1)
-    if "\n" not in text.strip() and text.strip().endswith((".ll", ".bc")):
-        lines.append("A str is IR text. To name a file, pass a pathlib.Path.")
-    raise InvalidIRError("\n".join(line[:400] for line in lines))
+    check_text(data, name)
+    if not has_debug_info:
+        return _call(_LIB.LLVMPY_ParseAssembly, context, data)
+    with _as_written():
+        return _call(_LIB.LLVMPY_ParseAssembly, context, data)
+
+
+def _has_stale_debug_info(text: str) -> bool:
+    """LLVM drops debug info that does not state the current version, with a warning on stderr."""
+    return ("!DI" in text or "\n!llvm.dbg." in text) and not re.search(_CURRENT_VERSION, text)
 
 
 @contextmanager
-def _unverified() -> Iterator[None]:
-    """Stop the parser from verifying a module with debug info, which aborts if it is invalid.
+def _as_written() -> Iterator[None]:
+    """Stop the parser from checking debug info, which prints, and aborts if the IR is invalid.
 
-    The option is process-wide, so other users of llvmlite wait until it is restored.
+    The option is process-wide, so other users of llvmlite wait until it is restored. It cannot be
+    read, so a probe tells whether the caller has set it.
     """
     with _LOCK:
-        llvm.set_option("llspv", "-disable-auto-upgrade-debug-info=true")
+        context = _LIB.LLVMPY_ContextCreate()
         try:
+            probe = _call(_LIB.LLVMPY_ParseAssembly, context, _PROBE)[0]
+            was_set = "heapallocsite" in printout(probe)
+        finally:
+            _LIB.LLVMPY_ContextDispose(context)
+        try:
+            llvm.set_option("llspv", f"{_OPTION}=true")
             yield
         finally:
-            llvm.set_option("llspv", "-disable-auto-upgrade-debug-info=false")
+            if not was_set:
+                llvm.set_option("llspv", f"{_OPTION}=false")
 
 
-def _link(module: Any, other: Any) -> None:
+def _link(module: Any, other: Any, name: str) -> None:
     # LLVM would warn on stderr of any difference. The first module's settings hold either way.
-    other.triple = module.triple
-    if not module.data_layout or not other.data_layout:
-        module.data_layout = other.data_layout = module.data_layout or other.data_layout
-    module.link_in(other)
+    _LIB.LLVMPY_SetTarget(other, _setting(_LIB.LLVMPY_GetTarget, module))
+    layouts = [_setting(_LIB.LLVMPY_GetDataLayout, each) for each in (module, other)]
+    if not all(layouts):
+        for each in (module, other):
+            _LIB.LLVMPY_SetDataLayout(each, layouts[0] or layouts[1])
+    has_failed, complaint = _call(_LIB.LLVMPY_LinkModules, module, other)
+    if has_failed:
+        from .diagnostics import legible
+
+        raise InvalidIRError(f"cannot link {name}: {legible(complaint)}")
 
 
-@contextmanager
-def _reported(what: str) -> Iterator[None]:
+def _setting(getter: Any, module: Any) -> bytes:
+    string = c_char_p()  # which stays the module's
+    getter(module, byref(string))
+    return string.value or b""
+
+
+def printout(module: Any) -> str:
+    """Like `str(module)`, which fails on names that are not UTF-8."""
+    return _call(_LIB.LLVMPY_PrintModuleToString, module)[1]
+
+
+def _call(function: Any, *arguments: Any) -> tuple[Any, str]:
+    """The result of a function of llvmlite's, and the string that its last parameter receives."""
+    string = c_char_p()
+    result = function(*arguments, byref(string))
+    if not string:
+        return result, ""
     try:
-        yield
-    except RuntimeError as error:
-        reason = str(error).removeprefix("LLVM bitcode parsing error\n")
-        raise InvalidIRError(f"{what}: {reason.strip()[:2000]}") from None
-    except UnicodeDecodeError as error:  # the message quotes a name that is not UTF-8
-        reason = bytes(error.object).decode("utf-8", "replace")
-        raise InvalidIRError(f"{what}: {reason.strip()[:2000]}") from None
-
-
-def _llvm_major() -> int:
-    return int(llvm.llvm_version_info[0])
+        return result, (string.value or b"").decode("utf-8", "surrogateescape")
+    finally:
+        _LIB.LLVMPY_DisposeString(string)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from . import types
@@ -16,9 +17,14 @@ class Place(NamedTuple):
     """In bytes."""
 
 
-def place_of(pointer: Value, layout: DataLayout) -> Place:
+def place_of(
+    pointer: Value, layout: DataLayout, known: Mapping[Value, Place] | None = None
+) -> Place:
+    """With earlier answers as `known`, asking along a chain of pointers takes linear time."""
     offset = 0
     while True:
+        if known and pointer in known:
+            return Place(known[pointer].root, known[pointer].offset + offset)
         step = pointer.instruction if isinstance(pointer, ConstantExpr) else pointer
         if not isinstance(step, Instruction):
             return Place(pointer, offset)

@@ -1,29 +1,57 @@
 """Gives LLVM as much stack as an input could need.
 
-LLVM recurses once for each link in a chain of metadata nodes or named structs, and overflowing the
-stack ends the process. Valid debug info has long chains, so they are given room, not refused.
+LLVM recurses once for each link in a chain of metadata nodes, named structs or aliases, and
+overflowing the stack ends the process. Valid debug info has long chains, so they are given room,
+not refused.
 """
 
 from __future__ import annotations
 
+import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Final, TypeVar
 
 from ..errors import UnsupportedError
+from ..host import hold_across_forks
 
 T = TypeVar("T")
 
 _SAFE_LINKS: Final = 200  # on any thread's stack
 _BYTES_PER_LINK: Final = 2048  # four times what was measured; only what is used takes memory
+_SHORTEST_LINK: Final = len("!1=!{!2}")
 _MEGABYTE: Final = 1 << 20
-_SETTING: Final = threading.Lock()
+_SETTING: Final = threading.RLock()
+hold_across_forks(_SETTING)
 
 
-def with_enough_stack(inputs: Iterable[str | bytes], work: Callable[[], T]) -> T:
-    """Run `work`, on a thread of its own if the text or bitcode in `inputs` could nest deeply."""
+def _links_on_first_thread() -> int:
+    """A thread of our own costs a fifth of a small translation, and the first one has room."""
+    if sys.platform == "win32":
+        return _SAFE_LINKS
+    import resource
+
+    size = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    return max(_SAFE_LINKS, min(size, 8 * _MEGABYTE) // _BYTES_PER_LINK)
+
+
+_FIRST_THREAD: Final = threading.main_thread().ident
+_FIRST_THREAD_LINKS: Final = _links_on_first_thread()
+
+
+def stack_size(inputs: list[str | bytes]) -> int:
+    """How many bytes of stack the text or bitcode could need; 0 if this thread has enough."""
+    safe = _FIRST_THREAD_LINKS if threading.get_ident() == _FIRST_THREAD else _SAFE_LINKS
+    if len(inputs) == 1 and isinstance(inputs[0], str) and len(inputs[0]) < safe * _SHORTEST_LINK:
+        return 0
     links = sum(len(data) // 4 if isinstance(data, bytes) else _links(data) for data in inputs)
-    if links < _SAFE_LINKS:
+    return 0 if links < safe else min(8 + links * _BYTES_PER_LINK // _MEGABYTE, 2000) * _MEGABYTE
+
+
+def with_enough_stack(inputs: list[str | bytes], work: Callable[[], T]) -> T:
+    """Run `work`, on a thread of its own if the text or bitcode in `inputs` could nest deeply."""
+    size = stack_size(inputs)
+    if not size:
         return work()
     outcome: list[T] = []
     faults: list[BaseException] = []
@@ -35,7 +63,6 @@ def with_enough_stack(inputs: Iterable[str | bytes], work: Callable[[], T]) -> T
             faults.append(fault)
 
     thread = threading.Thread(target=run, name="llspv")
-    size = min(8 + links * _BYTES_PER_LINK // _MEGABYTE, 2000) * _MEGABYTE
     with _SETTING:  # the size is process-wide
         previous = threading.stack_size(size)
         try:
@@ -52,4 +79,4 @@ def with_enough_stack(inputs: Iterable[str | bytes], work: Callable[[], T]) -> T
 
 def _links(text: str) -> int:
     """Each tuple and each struct opens a brace, and any other node starts with `!DI`."""
-    return text.count("{") + text.count("!DI") + text.count("!Generic")
+    return text.count("{") + text.count("!DI") + text.count("!Generic") + text.count(" alias ")

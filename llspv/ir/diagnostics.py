@@ -1,0 +1,110 @@
+"""Words LLVM's complaints about an input, and tells what the input is if it is not IR at all."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from ..errors import InvalidIRError
+
+_WIDTH: Final = 200
+_LONGEST_COMPLAINT: Final = 2000
+_CLANG: Final = "compile it first, as with `clang -c -emit-llvm --target=spir64`"
+_OTHER_LANGUAGES: Final = [
+    (r"^[ \t]*\.(?:version \d|target sm_|visible \.entry)",
+     "PTX, not LLVM IR; pass the NVVM IR that it was made from"),
+    (r"^[ \t]*(?:OpCapability|OpMemoryModel) ", "SPIR-V assembly, not LLVM IR; spirv-as takes it"),
+    (r"\A119734787 ", "llvm-spirv's text form of SPIR-V, not LLVM IR"),
+    (r"^[ \t]*#[ \t]*version \d", "GLSL source, not LLVM IR"),
+    (r"\b__global__\s", "CUDA source, not LLVM IR; compile it first, with `clang -emit-llvm`"),
+    (r"\b(?:__)?kernel\s+(?:void|__attribute__)", f"OpenCL C source, not LLVM IR; {_CLANG}"),
+    (r"^[ \t]*(?:llvm|func|gpu)\.func ", "MLIR, not LLVM IR; `mlir-translate --mlir-to-llvmir` it"),
+    (r"^[ \t]*#[ \t]*(?:include|define|pragma|if)|^(?:static|void|int|float|typedef) \w.*[;({]",
+     f"C or OpenCL C source, not LLVM IR; {_CLANG}"),
+    (r"^[ \t]*\.(?:text|file|section|globl)\b", "assembly code, not LLVM IR; add `-emit-llvm`"),
+    (r"\Aversion https://git-lfs", "a Git LFS pointer, not LLVM IR; run `git lfs pull`"),
+]  # fmt: skip
+_SIGN_OF_IR: Final = r"^(?:define|declare|target (?:triple|datalayout)|source_filename) "
+_HINTS: Final = {
+    "constexprs are no longer supported": (
+        "LLVM has dropped this constant expression. llspv computes it where an instruction uses"
+        " it, but cannot in an initializer or an aggregate."
+    ),
+}
+
+
+def legible(text: str) -> str:
+    """`text`, cut short, without bytes that are not UTF-8 and characters that steer a terminal."""
+    text = text.rstrip()[:_LONGEST_COMPLAINT].encode("utf-8", "replace").decode()
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def excerpt(text: str, name: str, at: int, what: str) -> str:
+    """`name:line:column: what`, then the line that holds position `at`, and a caret."""
+    start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+    line = text[start : len(text) if end < 0 else end]
+    return _shown(name, text.count("\n", 0, at) + 1, at - start, what, line)
+
+
+def _shown(name: str, number: int, column: int, what: str, line: str) -> str:
+    skipped = column - _WIDTH // 2 if column >= _WIDTH else 0
+    part = legible(line[skipped : skipped + _WIDTH].replace("\t", " "))
+    part = "..." * (skipped > 0) + part + "..." * (len(line) > skipped + _WIDTH)
+    caret = " " * (column - skipped + 3 * (skipped > 0)) + "^"
+    return f"{name}:{number}:{column + 1}: {legible(what)}\n{part}\n{caret}"
+
+
+def unreadable(data: str | bytes, name: str, complaint: str, version: int) -> InvalidIRError:
+    """The error for what the parser of LLVM `version` has rejected."""
+    if isinstance(data, bytes):
+        return InvalidIRError(_unreadable_bitcode(name, complaint, version))
+    lines = [_syntax_error(data, name, complaint)]
+    lines += [hint for words, hint in _HINTS.items() if words in complaint.partition("\n")[0]]
+    start = data[:20_000]
+    if not re.search(_SIGN_OF_IR, start, re.M):
+        for pattern, language in _OTHER_LANGUAGES:
+            if re.search(pattern, start, re.M):
+                return InvalidIRError(f"{name} looks like {language}\n{lines[0]}")
+    if "\n" not in data.strip() and data.strip().endswith((".ll", ".bc")):
+        lines.append("A str is IR text. To name a file, pass a pathlib.Path.")
+    if (found := re.search(r"clang version (\d{1,4})\.", data)) and int(found[1]) > version:
+        lines.append(
+            f"It comes from clang {found[1]}, which is newer than llvmlite's LLVM {version}."
+        )
+    return InvalidIRError("\n".join(lines))
+
+
+def _syntax_error(text: str, name: str, complaint: str) -> str:
+    found = re.match(r"<string>:(\d+):(\d+): error: (.*)", complaint)
+    if not found:
+        return f"{name}: {legible(complaint.removeprefix('<string>:').strip())}"
+    number = int(found[1])
+    line = text.split("\n", number)[number - 1 :][:1] or [""]
+    before = line[0].encode("utf-8", "surrogateescape")[: int(found[2]) - 1]  # LLVM counts bytes
+    return _shown(name, number, len(before.decode("utf-8", "surrogateescape")), found[3], line[0])
+
+
+def _unreadable_bitcode(name: str, complaint: str, version: int) -> str:
+    reason = legible(complaint)
+    found = re.search(r"Producer: 'LLVM ?(\d{1,4})\.", complaint)
+    if (found and int(found[1]) > version) or "Incompatible epoch" in complaint:
+        return (
+            f"{name} is bitcode from a newer LLVM than llvmlite's, which is {version}; upgrade"
+            f" llvmlite, or try the IR as text (`-S -emit-llvm`): {reason}"
+        )
+    return f"{name} is not bitcode that LLVM {version} reads; is it damaged or cut short? {reason}"
+
+
+def invalid(data: str | bytes, name: str, complaint: str) -> InvalidIRError:
+    """The error for what the verifier has rejected, with the line if that can be told."""
+    what, _, culprits = complaint.partition("\n")
+    if isinstance(data, str):
+        for culprit in culprits.split("\n")[:2]:
+            code = re.sub(
+                r"(?:, align \d+| #\d+|, !.*)*$", "", culprit[:_LONGEST_COMPLAINT].strip()
+            )
+            if culprit.startswith("  ") and data.count(code) == 1:
+                place = excerpt(data, name, data.index(code), f"not valid LLVM IR: {what}")
+                others = culprits.replace(culprit + "\n", "", 1)
+                return InvalidIRError(f"{place}\n{legible(others)}".rstrip())
+    return InvalidIRError(f"{name} is not valid LLVM IR: {legible(complaint)}")

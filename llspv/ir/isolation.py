@@ -1,0 +1,140 @@
+"""Runs LLVM in a child process, since damaged bitcode can make it abort, hang or eat all memory.
+
+The child returns the printout, or the error. Its one pipe carries, in order: whatever Python says
+as it starts, a mark, whatever LLVM says, another mark, and the reply. So a missing second mark
+means that LLVM died, and what follows the first is the reason.
+
+A fork is cheap, but safe only in a process with one thread, as the command line's is. The library
+starts a new interpreter.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import re
+import sys
+from contextlib import suppress
+from typing import Final
+
+from ..errors import Error, InvalidIRError, UnsupportedError, as_error
+from .loader import Inputs, linked_printout
+from .stack import stack_size
+
+_STARTED: Final = b"\0llspv started\0"
+_REPLY: Final = b"\0llspv replies\0"
+_ERRORS: Final = {kind.__name__: kind for kind in (Error, InvalidIRError, UnsupportedError)}
+_SERVE: Final = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as i; i.serve()"
+_SPARE_BYTES: Final = 1 << 30
+_SPARE_SECONDS: Final = 5
+_KILL: Final = 9
+
+
+def printout_from_child(inputs: Inputs, method: str) -> str:
+    output, status = _fork(inputs) if method == "fork" else _spawn(inputs)
+    before, started, output = output.partition(_STARTED)
+    if not started:
+        said = before.decode(errors="replace").strip()[-500:]
+        raise UnsupportedError(f"the child process of isolate=True did not start: {said}")
+    noise, _, reply = output.partition(_REPLY)
+    try:
+        kind, text = marshal.loads(reply)
+    except EOFError:
+        raise _death(inputs, noise.decode(errors="replace"), status) from None
+    if kind:
+        raise _ERRORS[kind](text)
+    return str(text)
+
+
+def _death(inputs: Inputs, said: str, status: int) -> Error:
+    from signal import strsignal
+
+    from .diagnostics import legible
+
+    reason = (strsignal(-status) if status < 0 else None) or f"exit status {status}"
+    if found := re.search(r"""Assertion .*?(?:&& "(.*)"|`(.*))' failed|ERROR: (.*)""", said):
+        reason = found[1] or found[2] or found[3]
+    elif "bad_alloc" in said or "length_error" in said:
+        reason = "out of memory"
+    names = " or ".join(name for _, name in inputs)
+    what = "damaged bitcode" if isinstance(inputs[0][0], bytes) else "malformed IR"
+    return InvalidIRError(f"{names} is {what}, which LLVM did not survive: {legible(reason)}")
+
+
+def _fork(inputs: Inputs) -> tuple[bytes, int]:
+    reading, writing = os.pipe()
+    with open(reading, "rb", buffering=0) as pipe:
+        try:
+            child = os.fork()
+            if not child:
+                try:
+                    pipe.close()
+                    os.dup2(writing, 2)
+                    _answer(inputs, writing)
+                finally:
+                    os._exit(0)
+        finally:
+            os.close(writing)
+        status = 0
+        try:
+            output = pipe.readall()
+        except BaseException:
+            os.kill(child, _KILL)
+            raise
+        finally:
+            with suppress(ChildProcessError):  # whoever started us has SIGCHLD ignored
+                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return output, status
+
+
+def _spawn(inputs: Inputs) -> tuple[bytes, int]:
+    import subprocess
+
+    if not sys.executable or getattr(sys, "frozen", False):
+        raise UnsupportedError("isolate=True needs a Python interpreter at sys.executable")
+    home = __file__.rsplit(os.sep, 3)[0]
+    line = [sys.executable, "-c", _SERVE, *(p for p in sys.path if isinstance(p, str)), home]
+    try:
+        done = subprocess.run(
+            line, input=marshal.dumps(inputs), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+    except OSError as error:
+        raise UnsupportedError(f"isolate=True cannot start {line[0]}: {error.strerror}") from None
+    return done.stdout, done.returncode
+
+
+def serve() -> None:
+    """The whole life of a spawned child."""
+    _answer(marshal.loads(sys.stdin.buffer.read()), sys.stdout.fileno())
+    os._exit(0)
+
+
+def _answer(inputs: Inputs, descriptor: int) -> None:
+    os.write(descriptor, _STARTED)
+    _cap(inputs)
+    try:
+        reply = "", linked_printout(inputs)
+    except Exception as fault:
+        error = as_error(fault)
+        reply = type(error).__name__, error.message
+    with open(descriptor, "wb", closefd=False) as pipe:
+        pipe.write(_REPLY + marshal.dumps(reply))
+
+
+def _cap(inputs: Inputs) -> None:
+    """Allow some fifty times the time and memory that sound input of this size takes."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    size = sum(len(data) for data, _ in inputs)
+    caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: _SPARE_SECONDS + size // 20_000}
+    with suppress(OSError), open("/proc/self/statm", "rb") as file:
+        mapped = int(file.read().split()[0]) * resource.getpagesize()
+        stack = stack_size([data for data, _ in inputs])
+        caps[resource.RLIMIT_AS] = mapped + stack + _SPARE_BYTES + 1000 * size
+    for which, cap in caps.items():
+        soft, hard = resource.getrlimit(which)
+        if soft == resource.RLIM_INFINITY or cap < soft:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(which, (cap, hard))

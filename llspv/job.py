@@ -1,0 +1,92 @@
+"""What the command line makes of one input, and how it reports a failure."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from .errors import Error, InvalidIRError, as_error
+from .host import Call
+from .ir.source import Named, is_bitcode, read_file, read_stream
+from .options import Settings
+
+if TYPE_CHECKING:
+    from .keywords import Options
+    from .libspirv import SPIRVModule
+
+FAILED, INTERNAL = 1, 70
+BINARY, ASSEMBLY, TEXT = ".spv", ".spvasm", ".spt"
+
+
+class Job:
+    """`form` is the output's suffix. It can be pickled, for a worker that is no fork."""
+
+    def __init__(self, options: Options, form: str, reflects: bool) -> None:
+        self.options, self.form, self.reflects = options, form, reflects
+        self.color = False
+        self.print_after = ""
+
+    def run(self, name: str, isolates_text: bool = True) -> list[bytes]:
+        """The output, then the JSON if that is wanted. Bitcode is always read in a child."""
+        with Call():
+            module = self._module(name, isolates_text)
+            if self.form == BINARY:
+                outputs = [module.to_bytes()]
+            elif self.form == ASSEMBLY:
+                outputs = [module.to_text(color=self.color).encode()]
+            else:
+                outputs = [module.to_spirv_text().encode()]
+            if self.reflects:
+                from .reflection import reflection_json
+
+                outputs.append(reflection_json(module).encode())
+            return outputs
+
+    def _module(self, name: str, isolates_text: bool) -> SPIRVModule:
+        source = _read(name)
+        if self.form != BINARY:
+            from .libspirv.decoder import is_spirv, read_spirv
+
+            if is_spirv(source.data) or name.endswith(BINARY):
+                return read_spirv(source.data)
+
+        from . import pipeline  # with llvmlite, most of the run's time
+
+        settings = Settings(self.options)
+        if is_bitcode(source.data):
+            settings.isolation = start_method()
+        elif isolates_text and start_method() == "fork":  # a new interpreter would double the time
+            settings.isolation = "fork"
+        observer = pipeline.printer(self.print_after, sys.stderr) if self.print_after else None
+        return pipeline.run(source, settings, observer)
+
+
+def _read(name: str) -> Named:
+    if name != "-":
+        return Named(read_file(name), name)
+    try:
+        return Named(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
+    except OSError as error:
+        raise InvalidIRError(f"cannot read standard input: {error.strerror}") from None
+
+
+def start_method() -> str:
+    """How to start a child. A program that calls `main` may have threads."""
+    import threading
+
+    return "fork" if hasattr(os, "fork") and threading.active_count() == 1 else "spawn"
+
+
+def diagnostic(fault: Exception, name: str = "") -> tuple[int, str]:
+    """The exit status and the message, which is made to mention `name`."""
+    if isinstance(fault, OSError) and fault.strerror:
+        return FAILED, f"llspv: error: {fault.filename or name or 'output'}: {fault.strerror}"
+    if isinstance(fault, MemoryError) or isinstance(fault.__cause__, MemoryError):
+        return FAILED, f"llspv: error: {name}{': ' * bool(name)}out of memory"
+    error = as_error(fault)
+    is_named = not name or error.message.startswith((f"{name}:", f"{name} ", f"cannot read {name}"))
+    text = str(error) if is_named else f"{name}: {error}"
+    if type(error) is Error:
+        return INTERNAL, f"llspv: {text}"
+    return FAILED, f"llspv: error: {text}"

@@ -1,0 +1,106 @@
+"""Runs a job on many inputs in worker processes, any of which may die.
+
+A worker has one input at a time, so its death costs that input only. It reads text without a
+child of its own, which would cost more than the translation. If it dies, a new worker tries again
+with one, and so learns the reason. Workers write no files: an interrupt leaves nothing half done.
+"""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import Any, NamedTuple
+
+from .job import FAILED, Job, diagnostic, start_method
+
+
+class Outcome(NamedTuple):
+    outputs: list[bytes]
+    status: int = 0
+    message: str = ""
+
+
+class _Worker:
+    def __init__(self, job: Job, others: list[Any]) -> None:
+        method = start_method()
+        context: Any = multiprocessing.get_context(method)
+        self.pipe, far_end = context.Pipe()
+        inherited = [self.pipe, *others] if method == "fork" else []
+        self.process = context.Process(target=_serve, args=(job, far_end, inherited), daemon=True)
+        self.process.start()
+        far_end.close()
+        self.index, self.is_retry = 0, False
+
+    def give(self, index: int, name: str, is_retry: bool) -> None:
+        self.index, self.is_retry = index, is_retry
+        with suppress(OSError):  # if it has died, its pipe will say so
+            self.pipe.send((name, is_retry))
+
+    def end(self) -> str:
+        """Returns how it ended."""
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        status: int = self.process.exitcode or 0
+        return (signal.strsignal(-status) if status < 0 else None) or f"exit status {status}"
+
+
+def outcomes(job: Job, names: list[str], count: int) -> Generator[tuple[int, Outcome], None, None]:
+    """Each input's index and outcome, as they come. Closing the generator ends the workers."""
+    from . import pipeline  # noqa: F401  (once, for all the forks)
+
+    waiting = [(index, False) for index in reversed(range(len(names)))]
+    workers: dict[Any, _Worker] = {}
+
+    def occupy(worker: _Worker) -> None:
+        index, is_retry = waiting.pop()
+        workers[worker.pipe] = worker
+        worker.give(index, names[index], is_retry)
+
+    try:
+        while waiting or workers:
+            while waiting and len(workers) < count:
+                occupy(_Worker(job, list(workers)))
+            pipe: Any = wait(list(workers))[0]
+            worker = workers[pipe]
+            index = worker.index
+            try:
+                outcome = pipe.recv()
+            except (EOFError, OSError):
+                how = workers.pop(pipe).end()
+                if not worker.is_retry:
+                    waiting.append((index, True))
+                    continue
+                message = (
+                    f"llspv: error: {names[index]}: the process that translated it died: {how}"
+                )
+                outcome = Outcome([], FAILED, message)
+            else:
+                del workers[pipe]  # so that it is heard last next time
+                occupy(worker) if waiting else worker.end()
+            yield index, outcome
+    finally:
+        for worker in workers.values():
+            worker.end()
+
+
+def _serve(job: Job, pipe: Any, inherited: list[Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    for other in inherited:  # or the parent's death would go unnoticed
+        other.close()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # LLVM's last words would garble the report
+    gc.freeze()
+    gc.enable()
+    with suppress(EOFError, OSError):
+        while True:
+            name, is_retry = pipe.recv()
+            try:
+                outcome = Outcome(job.run(name, isolates_text=is_retry))
+            except Exception as fault:
+                outcome = Outcome([], *diagnostic(fault, name))
+            pipe.send(outcome)
