@@ -24,6 +24,7 @@ from .work_items import group_size, read
 REDUCE, INCLUSIVE, EXCLUSIVE = range(3)
 _ROW: Final = 16
 _SLOTS: Final = _ROW * _ROW
+_LOCAL_MEMORY: Final = model.MEMORY_OF_SPACE[spaces.LOCAL]
 
 # LLVM's or GLSL's instruction, and its identity for a width.
 OPERATIONS: Final[dict[str, tuple[str, Callable[[int], float]]]] = {
@@ -45,9 +46,8 @@ OPERATIONS: Final[dict[str, tuple[str, Callable[[int], float]]]] = {
 _NEUTRAL: Final = {"FAdd": -0.0, "FMin": math.nan, "FMax": math.nan}
 
 
-def barrier(b: Builder, memory: int = model.MEMORY_OF_SPACE[spaces.LOCAL]) -> Value:
-    semantics = memory | model.ORDERINGS["acq_rel"]
-    return b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)
+def barrier(b: Builder, scope: int = model.WORKGROUP, memory: int = _LOCAL_MEMORY) -> Value:
+    return b.builtin("ControlBarrier", VOID, scope, scope, memory | model.ORDERINGS["acq_rel"])
 
 
 class _Table:

@@ -112,8 +112,7 @@ def convert_cast(b: Builder, cast: Instruction, settings: Settings) -> Value | N
 def _instruction(b: Builder, call: Call) -> Value:
     (value,) = call.arguments
     call.demand(value.type.bits and call.type.bits, "scalars or vectors")
-    marks = [*_decorations(b, call.instruction), *call.builtin.suffixes]
-    marks += ["sat"] * call.name.startswith("Sat")
+    marks = [*call.builtin.suffixes, *["sat"] * call.name.startswith("Sat")]
     return _convert(b, value, call.type, _INSTRUCTIONS[call.name], marks, call.settings)
 
 

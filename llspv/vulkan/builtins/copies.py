@@ -10,26 +10,19 @@ from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.module import Module
 from ...ir.types import TargetType, Type
-from ...ir.values import Instruction, Value, integer_of, zero
+from ...ir.values import Instruction, Value, zero
 from ...lower.retyping import Retyping
 from ...translate.builtins import stated_pointee
 from .collectives import barrier
+from .groups import is_work_group
 from .rules import Call, Rule
-from .work_items import group_size, read
-
-
-def _is_work_group(call: Call) -> bool:
-    scope = integer_of(call.arguments[0])
-    fits = scope in (model.WORKGROUP, model.SUBGROUP)
-    call.demand(fits, "a constant work-group or sub-group scope")
-    return scope == model.WORKGROUP
+from .work_items import group_size, read, sub_group_size
 
 
 def _copy(b: Builder, call: Call) -> Value:
     _, target, source, count, stride, event = call.arguments
     ends = [types.space_of(pointer.type) for pointer in (target, source)]
     call.demand({*ends} == {spaces.GLOBAL, spaces.LOCAL}, "one global and one local pointer")
-    call.demand(_is_work_group(call), "the work-group scope on Vulkan")
     stated = [stated_pointee(call.instruction, call.builtin, index) for index in (1, 2)]
     element = stated[0] or stated[1]
     if element is None:
@@ -39,7 +32,11 @@ def _copy(b: Builder, call: Call) -> Value:
         )
     moved = types.vector(element.scalar, 4) if element.lanes == 3 else element
     count, stride = b.resize(count, 64), b.resize(stride, 64)
-    first, step = b.resize(read("LocalInvocationIndex", b), 64), b.resize(group_size(b), 64)
+    if is_work_group(call):
+        place, size = read("LocalInvocationIndex", b), group_size(b)
+    else:
+        place, size = read("SubgroupLocalInvocationId", b), sub_group_size(b)
+    first, step = b.resize(place, 64), b.resize(size, 64)
 
     def move(index: Value) -> tuple[Value, list[Value]]:
         to, from_ = (
@@ -56,8 +53,8 @@ def _copy(b: Builder, call: Call) -> Value:
 
 
 def _wait(b: Builder, call: Call) -> Value:
-    call.demand(_is_work_group(call), "the work-group scope on Vulkan")
-    return barrier(b, model.SHARED_MEMORY)
+    scope = model.WORKGROUP if is_work_group(call) else model.SUBGROUP
+    return barrier(b, scope, model.SHARED_MEMORY)
 
 
 class _EventsAsIntegers(Retyping):

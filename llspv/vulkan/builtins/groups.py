@@ -16,7 +16,7 @@ from .rules import KEPT, Call, Rule, joined, lanes_of, lanewise, native, piece, 
 from .work_items import linear_id, read
 
 
-def _is_work_group(call: Call) -> bool:
+def is_work_group(call: Call) -> bool:
     scope = integer_of(call.arguments[0])
     call.demand(scope in (WORKGROUP, SUBGROUP), "a constant work-group or sub-group scope")
     return scope == WORKGROUP
@@ -34,14 +34,14 @@ def _arithmetic(b: Builder, call: Call) -> Value:
     name, (_, kind, value) = call.name.removeprefix("Group"), call.arguments
     number = integer_of(kind) or 0
     call.demand(number <= collectives.EXCLUSIVE, "a reduction or a scan")
-    if _is_work_group(call):
+    if is_work_group(call):
         return collectives.combine(b, name, number, value)
     return native(b, f"GroupNonUniform{name}", call.type, SUBGROUP, kind, value)
 
 
 def _vote(b: Builder, call: Call) -> Value:
     name, truth = call.name.removeprefix("Group"), call.arguments[1]
-    if not _is_work_group(call):
+    if not is_work_group(call):
         return _across(b, name, truth)
     operation = "LogicalAnd" if name == "All" else "LogicalOr"
     return collectives.combine(b, operation, collectives.REDUCE, truth)
@@ -49,7 +49,6 @@ def _vote(b: Builder, call: Call) -> Value:
 
 def _from_lane(b: Builder, call: Call) -> Value:
     """Not every device can broadcast from a lane that is computed."""
-    call.demand(not _is_work_group(call), "the sub-group scope")
     _, value, lane = call.arguments
     if integer_of(lane) is None:
         return _shuffle(b, value, lane)
@@ -59,18 +58,16 @@ def _from_lane(b: Builder, call: Call) -> Value:
 def _broadcast(b: Builder, call: Call) -> Value | None:
     scope, value, source = call.arguments
     ids = [b.resize(each, 32) for each in lanes_of(b, source)]
-    if not _is_work_group(call):
+    if not is_work_group(call):
         call.demand(len(ids) == 1, "a scalar id in a sub-group")
         return lanewise(_from_lane)(b, call._replace(arguments=[scope, value, ids[0]]))
     call.demand(len(ids) <= 3, "an id of three dimensions at most")
     return collectives.broadcast(b, value, linear_id(b, ids, partial(read, "WorkgroupSize", b)))
 
 
-def _all_equal(b: Builder, call: Call) -> Value | None:
+def _all_equal(b: Builder, call: Call) -> Value:
     scope, value = call.arguments
-    if not value.type.lanes:
-        return None
-    pieces = [piece(b, value, span) for span in spans(value.type.lanes)]
+    pieces = [piece(b, value, span) for span in spans(value.type.lanes or 1)]
     return reduce(b.and_, [native(b, call.name, I1, scope, each) for each in pieces])
 
 
@@ -79,7 +76,6 @@ def _own_lane(b: Builder) -> Value:
 
 
 def _rotate(b: Builder, call: Call) -> Value:
-    call.demand(not _is_work_group(call), "the sub-group scope")
     _, value, delta, *cluster = call.arguments
     fits = all((integer_of(size) or 0).bit_count() == 1 for size in cluster)
     call.demand(fits, "a cluster size that is a constant power of two")
@@ -113,16 +109,29 @@ def _block(b: Builder, call: Call) -> Value:
     return REMOVED
 
 
+def _non_uniform(rule: Rule) -> Rule:
+    def checked(b: Builder, call: Call) -> Value | None:
+        call.demand(integer_of(call.arguments[0]) == SUBGROUP, "the sub-group scope, as a constant")
+        return rule(b, call)
+
+    return checked
+
+
 _MOVES: Final = "BroadcastFirst Shuffle ShuffleXor ShuffleUp ShuffleDown QuadBroadcast QuadSwap"
+_VOTES: Final = """Elect All Any Ballot InverseBallot BallotBitExtract BallotBitCount BallotFindLSB
+    BallotFindMSB"""
+_NON_UNIFORM: Final[dict[str, Rule]] = {
+    **dict.fromkeys([*collectives.OPERATIONS, *_MOVES.split(), *_VOTES.split()], KEPT),
+    "Broadcast": lanewise(_from_lane),
+    "AllEqual": _all_equal,
+    "Rotate": lanewise(_rotate),
+}
 
 RULES: Final[dict[str, Rule]] = {
     **{f"Group{name}": lanewise(_arithmetic) for name in collectives.OPERATIONS},
     **dict.fromkeys(["GroupAll", "GroupAny"], _vote),
     "GroupBroadcast": _broadcast,
-    **{f"GroupNonUniform{name}": KEPT for name in (*collectives.OPERATIONS, *_MOVES.split())},
-    "GroupNonUniformBroadcast": lanewise(_from_lane),
-    "GroupNonUniformAllEqual": _all_equal,
-    "GroupNonUniformRotate": lanewise(_rotate),
+    **{f"GroupNonUniform{name}": _non_uniform(rule) for name, rule in _NON_UNIFORM.items()},
     "SubgroupShuffleINTEL": lanewise(lambda b, call: _shuffle(b, *call.arguments)),
     "SubgroupShuffleXorINTEL": lanewise(lambda b, call: _across(b, "ShuffleXor", *call.arguments)),
     **{f"SubgroupShuffle{way}INTEL": lanewise(_slide) for way in ("Up", "Down")},

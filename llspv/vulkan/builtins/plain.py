@@ -1,17 +1,15 @@
-"""Instructions that LLVM has too, hints, and what only OpenCL's runtime could do.
+"""Instructions that LLVM has too, hints, and atomic flags.
 
-As LLVM's own, the first kind get what later stages do for long vectors, pointers and remainders.
+As LLVM's own, the first kind get what later stages do for long vectors, memory and remainders.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-from ...errors import UnsupportedError
-from ...ir import types
 from ...ir.builder import Builder
 from ...ir.rewrite import REMOVED
-from ...ir.types import I32, VOID, FloatType, PointerType
+from ...ir.types import I32, VOID, FloatType
 from ...ir.values import Instruction, Value, integer_of
 from ...libspirv import grammar
 from .rules import Call, Rule
@@ -30,7 +28,7 @@ _ORDERS: Final = {
 }  # fmt: skip
 _EQUALITIES: Final = {"Equal": "eq", "NotEqual": "ne"}
 _PREDICATES: Final = {
-    **{kind + name: p for kind in ("I", "Logical", "Ptr") for name, p in _EQUALITIES.items()},
+    **{kind + name: p for kind in ("I", "Logical") for name, p in _EQUALITIES.items()},
     **{kind + name: kind.lower() + p for kind in "SU" for name, p in _ORDERS.items()},
     **{
         f"F{kind}{name}": kind[0].lower() + p
@@ -39,19 +37,6 @@ _PREDICATES: Final = {
     },
     "Ordered": "ord",
     "Unordered": "uno",
-}
-_HINTS: Final = ("UserSemantic", "CacheControlLoadINTEL", "CacheControlStoreINTEL")
-_LACKING: Final = {
-    "pipes": """ReadPipe WritePipe ReservedReadPipe ReservedWritePipe ReserveReadPipePackets
-        ReserveWritePipePackets CommitReadPipe CommitWritePipe IsValidReserveId GetNumPipePackets
-        GetMaxPipePackets GroupReserveReadPipePackets GroupReserveWritePipePackets
-        GroupCommitReadPipe GroupCommitWritePipe CreatePipeFromPipeStorage""",
-    "device-side enqueue": """EnqueueKernel EnqueueMarker GetKernelNDrangeSubGroupCount
-        GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups
-        GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount RetainEvent
-        ReleaseEvent CreateUserEvent IsValidEvent SetUserEventStatus CaptureEventProfilingInfo
-        GetDefaultQueue BuildNDRange""",
-    "named barriers": "NamedBarrierInitialize MemoryNamedBarrier",
 }
 
 
@@ -122,29 +107,8 @@ def _access(b: Builder, call: Call) -> Value:
     return b.load(call.type, pointer, align, volatile)
 
 
-def _cast(op: str) -> Rule:
-    return lambda b, call: b.emit(op, call.type, *call.arguments)
-
-
 def _test_and_set(b: Builder, call: Call) -> Value:
     return b.icmp("ne", b.builtin("AtomicExchange", I32, *call.arguments, 1), 0)
-
-
-def _decorate(b: Builder, call: Call) -> Value | None:
-    """Few pointers are left to bear a hint."""
-    target, number = call.arguments[0], integer_of(call.arguments[1])
-    is_hint = any(number == grammar.number("Decoration", name) for name in _HINTS)
-    is_dropped = is_hint and isinstance(target.type, PointerType) and call.type is types.VOID
-    return REMOVED if is_dropped else None
-
-
-def _refusal(feature: str) -> Rule:
-    def rule(b: Builder, call: Call) -> Value:
-        raise UnsupportedError(
-            f"Vulkan has no {feature}, which Op{call.name} needs; use the target opencl"
-        )
-
-    return rule
 
 
 RULES: Final[dict[str, Rule]] = {
@@ -154,18 +118,14 @@ RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(["SMod", "FMod"], _modulo),
     **dict.fromkeys(["Not", "LogicalNot"], lambda b, call: b.not_(call.arguments[0])),
     "SNegate": lambda b, call: b.sub(0, call.arguments[0]),
-    "FNegate": _cast("fneg"),
+    "FNegate": lambda b, call: b.emit("fneg", call.type, *call.arguments),
     "Select": _select,
     "Bitcast": _bitcast,
-    "ConvertPtrToU": _cast("ptrtoint"),
-    "ConvertUToPtr": _cast("inttoptr"),
     **dict.fromkeys(["VectorExtractDynamic", "VectorInsertDynamic"], _by_index),
     "VectorTimesScalar": _scale,
     **dict.fromkeys(["Load", "Store"], _access),
     **dict.fromkeys(["CopyObject", "Expect"], lambda b, call: call.arguments[0]),
-    **dict.fromkeys(["AssumeTrue", "LifetimeStart", "LifetimeStop"], lambda b, call: REMOVED),
-    "Decorate": _decorate,
+    "AssumeTrue": lambda b, call: REMOVED,
     "AtomicFlagTestAndSet": _test_and_set,
     "AtomicFlagClear": lambda b, call: b.builtin("AtomicStore", VOID, *call.arguments, 0),
-    **{name: _refusal(feature) for feature, names in _LACKING.items() for name in names.split()},
 }

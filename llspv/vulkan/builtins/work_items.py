@@ -46,7 +46,7 @@ def _global_linear_id(b: Builder) -> Value:
     return linear_id(b, ids, partial(_global_size, b))
 
 
-def _sub_group_size(b: Builder) -> Value:
+def sub_group_size(b: Builder) -> Value:
     """OpenCL counts the work-items that are there, which in the last sub-group may be fewer."""
     lanes = read("SubgroupSize", b)
     return glsl(b, "UMin", lanes, b.sub(group_size(b), b.mul(read("SubgroupId", b), lanes)))
@@ -93,7 +93,7 @@ _COUNTS: Final[dict[str, Callable[..., Value]]] = {
     **{name: partial(read, name) for name in ("SubgroupId", "SubgroupLocalInvocationId")},
     **dict.fromkeys(["NumSubgroups", "NumEnqueuedSubgroups"], partial(read, "NumSubgroups")),
     "SubgroupMaxSize": partial(read, "SubgroupSize"),
-    "SubgroupSize": _sub_group_size,
+    "SubgroupSize": sub_group_size,
     "WorkDim": lambda b: constant(I32, 3),
 }
 _MASKS: Final = [f"Subgroup{relation}Mask" for relation in ("Eq", "Ge", "Gt", "Le", "Lt")]
