@@ -1,0 +1,103 @@
+"""Runs math functions on arrays: on the Vulkan driver, and on the worst device that Vulkan allows.
+
+That device is simulated on the host. Its divisions and inverse square roots are as far off as the
+specification lets them be, and unlike lavapipe it keeps subnormal numbers.
+"""
+
+import numpy as np
+
+from llspv.ir.editing import intrinsic
+from llspv.ir.loader import load
+from llspv.ir.printer import print_module
+from llspv.ir.rewrite import rewrite_all
+from llspv.ir.source import gather
+from llspv.ir.uses import builtin_name
+from llspv.ir.values import constant
+from llspv.vulkan import math
+from tests.support import SPIR64, run_native, translate, vulkan
+
+from .reference import FUNCTIONS
+
+TYPES = {"float16": "half", "float32": "float", "float64": "double", "int32": "i32"}
+GROUP = 64
+_GLOBAL = "ptr addrspace(1)"
+_INTRINSICS = {"FAbs": "fabs", "RoundEven": "rint", "InverseSqrt": "sqrt"}
+
+
+def on_driver(calls, flags=""):
+    """`calls` maps names to their operands' arrays. Returns their results' arrays, likewise."""
+
+    def launch(ir, memory, count):
+        vulkan.run(translate(ir, target="vulkan"), "k", count, GROUP, [memory], timeout=300)
+
+    return _run(calls, flags, launch)
+
+
+def on_worst_device(calls):
+    def launch(ir, memory, count):
+        module = load(gather(ir))
+        math.run(module, None)
+        rewrite_all(module, _simulate, ("call", "fdiv"))
+        run_native(print_module(module), "k", [memory], count)
+
+    return _run(calls, "", launch)
+
+
+def _simulate(b, old):
+    name, type = builtin_name(old.callee), old.type
+    if old.op == "fdiv":
+        return _spoiled(b, b.binary("fdiv", *old.operands), 2)
+    if name == "ocl_u_mul_hi":
+        product = b.mul(*[b.resize(value, 2 * type.bits) for value in old.operands])
+        return b.resize(b.lshr(product, type.bits), type.bits)
+    if not name.startswith("glsl_"):
+        return None
+    own = _INTRINSICS.get(name[5:], name[5:].lower())
+    result = intrinsic(b, f"{own}.f{type.bits}", type, *old.operands)
+    if name == "glsl_InverseSqrt":  # these two roundings make up the 2 ulp
+        return _spoiled(b, b.binary("fdiv", constant(type, 1), result), 1)
+    return result
+
+
+def _spoiled(b, value, ulps):
+    """Moved up or down by so many ulp of a float, whatever its type."""
+    bits, step = b.bits_of(value), ulps << value.type.fraction_bits - 23
+    is_odd = b.icmp("ne", b.and_(bits, 1), 0)
+    return b.bitcast(b.select(is_odd, b.add(bits, step), b.sub(bits, step)), value.type)
+
+
+def _run(calls, flags, launch):
+    """One kernel makes all the calls. Each operand and each result is a row of one buffer."""
+    count = -(-max(len(operands[0]) for operands in calls.values()) // GROUP) * GROUP
+    rows, code, declarations, places = [], [], [], {}
+
+    def row(array):
+        n = len(rows)
+        rows.append(np.resize(np.resize(array, count).view(np.uint8), 8 * count))
+        code.append(f"%row{n} = getelementptr i8, {_GLOBAL} %memory, i64 {8 * count * n}")
+        code.append(f"%at{n} = getelementptr {TYPES[array.dtype.name]}, {_GLOBAL} %row{n}, i64 %id")
+        return n, TYPES[array.dtype.name]
+
+    for name, operands in calls.items():
+        arguments = []
+        for n, type in map(row, operands):
+            code.append(f"%v{n} = load {type}, {_GLOBAL} %at{n}")
+            arguments.append((type, f"%v{n}"))
+        kinds = FUNCTIONS[name].signature.partition(">")[2] if name in FUNCTIONS else "f"
+        dtypes = [operands[0].dtype if kind == "f" else np.int32 for kind in kinds]
+        places[name] = list(enumerate(dtypes, len(rows)))
+        (n, type), *stored = [row(np.zeros(1, dtype)) for dtype in dtypes]
+        arguments += [(_GLOBAL, f"%at{m}") for m, _ in stored]
+        callee = f"{type} @__spirv_ocl_{name}"
+        declarations.append(f"declare {callee}({', '.join(type for type, _ in arguments)})")
+        code.append(f"%v{n} = call {flags} {callee}({', '.join(map(' '.join, arguments))})")
+        code.append(f"store {type} %v{n}, {_GLOBAL} %at{n}")
+    head = f"define spir_kernel void @k({_GLOBAL} %memory) {{"
+    head += "\n%id = call spir_func i64 @_Z13get_global_idj(i32 0)"
+    declarations.append("declare spir_func i64 @_Z13get_global_idj(i32)")
+    memory = np.array(rows)
+    launch("\n".join([SPIR64, *declarations, head, *code, "ret void\n}"]), memory, count)
+    return {
+        name: [memory[n].view(dtype)[: len(calls[name][0])] for n, dtype in found]
+        for name, found in places.items()
+    }
