@@ -19,6 +19,7 @@ from .lower import conditions as needs
 from .options import Settings
 from .stages import Backend, Condition, Stages
 from .targets import TARGETS
+from .writer.binary import write_binary
 
 
 def _order(backend: Backend) -> list[tuple[Condition, Stages]]:
@@ -77,22 +78,38 @@ Observer = Callable[[str, Module], object]
 def run(source: object, settings: Settings, observer: Observer | None = None) -> SPIRVModule:
     inputs = gather(source)
     try:
-        module = load(inputs)
+        module = load(inputs, settings.isolation)
         if observer:
             observer("read", module)
         census = Census(module)
         backend, order = _plan(settings.target.backend)
         for gate, stages in order:
             is_open = gate(census, settings)
+            if not (is_open or observer):
+                continue
             for stage, condition in stages.items():
                 if is_open and condition(census, settings):
                     _stage(stage)(module, settings)
                     census = Census(module)
                 if observer:
                     observer(stage.rpartition(".")[2], module)
-        return backend.translate(module, settings)
+        spirv = backend.translate(module, settings)
+        if not observer:  # which may have kept the module
+            module.dismantle()
+        return spirv
     except Exception as fault:
         raise as_error(fault) from fault.__cause__
+
+
+def binary(source: object, settings: Settings) -> bytes:
+    """Like `run`, for a caller who wants only the bytes."""
+    spirv = run(source, settings)
+    try:
+        return write_binary(spirv)
+    except Exception as fault:
+        raise as_error(fault) from fault.__cause__
+    finally:
+        spirv._dismantle()
 
 
 @cache

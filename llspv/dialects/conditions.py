@@ -32,10 +32,16 @@ _FRIENDLY_CALLS: Final = (
     "EnqueueKernel", "GetKernel", "SDot", "UDot", "SUDot", "ConvertFToBF16", "ConvertBF16",
     "BitReverse", "Fma", "Expect", "AssumeTrue",
 )  # fmt: skip
+_FRIENDLY_NAMES: Final = tuple(f"__spirv_{start}" for start in _FRIENDLY_CALLS)
+_HANDLE_NAMES: Final = _HANDLE_WORDS + _HANDLE_CALLS
+
+
+def _holds(text: str, words: tuple[str, ...]) -> bool:
+    return bool([word for word in words if word in text])
 
 
 def has_blocks(module: Module) -> bool:
-    return any("_block_invoke" in function.name for function in module.functions)
+    return "_block_invoke" in " ".join([function.name for function in module.functions])
 
 
 def opencl(census: Census, settings: Settings) -> bool:
@@ -44,15 +50,14 @@ def opencl(census: Census, settings: Settings) -> bool:
 
 def opaque_types(census: Census, settings: Settings) -> bool:
     names = " ".join([function.name for function in census.functions])
-    if any(map(names.__contains__, _HANDLE_WORDS + _HANDLE_CALLS)):
-        return True
-    return any(map(census.module.metadata.text.__contains__, _HANDLE_ARGUMENTS))
+    return _holds(names, _HANDLE_NAMES) or _holds(census.module.metadata.text, _HANDLE_ARGUMENTS)
 
 
 def friendly(census: Census, settings: Settings) -> bool:
-    if any(variable.name.startswith("__spirv_BuiltIn") for variable in census.variables):
-        return True
+    for variable in census.variables:
+        if variable.name.startswith("__spirv_BuiltIn"):
+            return True
     names = census.declared_names
-    if "__spirv_" in names and any(f"__spirv_{start}" in names for start in _FRIENDLY_CALLS):
+    if "__spirv_" in names and _holds(names, _FRIENDLY_NAMES):
         return True
     return ".annotation" in names

@@ -57,8 +57,9 @@ def is_foreign(census: Census, settings: Settings) -> bool:
     """Whether the module may follow any convention but SPIR's."""
     if settings.kernels or settings.status_parameter or not is_spir(census.module):
         return True
-    if any(is_homeless(v) or v.name.startswith(NUMBA_ENVIRONMENT) for v in census.variables):
-        return True
+    for variable in census.variables:
+        if is_homeless(variable) or variable.name.startswith(NUMBA_ENVIRONMENT):
+            return True
     return "ptx_kernel" in [function.convention for function in census.functions]
 
 

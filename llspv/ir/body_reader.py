@@ -1,4 +1,4 @@
-"""Reads a function's blocks and instructions from LLVM's printout."""
+"""Parses one line of a function's body, as LLVM prints it, into a form."""
 
 from __future__ import annotations
 
@@ -7,19 +7,17 @@ from collections.abc import Callable
 from typing import Final
 
 from . import types
-from .cursor import CASTS, Cursor, UnknownSyntaxError, address_type, shuffle_mask, tokenize
+from .cursor import CASTS, Cursor, UnknownSyntaxError, address_type, shuffle_mask
+from .forms import Form
 from .names import unquote
 from .types import I1, VOID
 from .values import (
     NO_ATTRIBUTES,
     Atomic,
-    Attributes,
     Block,
     CallSite,
     ConstantInt,
-    Function,
     Instruction,
-    Value,
 )
 
 BINARY: Final = frozenset([
@@ -35,94 +33,42 @@ COMMON_CONVENTIONS: Final = ("spir_func", "spir_kernel")
 VALUE_HOLE: Final = "\0"
 BLOCK_HOLE: Final = "\1"
 
-_ATTACHMENTS: Final = re.compile(r", (!(?:[-\w.$\\]+ !\d+, !)*[-\w.$\\]+ !\d+)$")
-_LOCAL: Final = re.compile(r'@?"[^"]*"|(label )?(%[-\w.$]+|%"[^"]*")')
+_LOCAL: Final = r'@?"[^"]*"|(label )?(%[-\w.$]+|%"[^"]*")'
 
 
-class BodyReader:
-    def __init__(self, cursor: Cursor, groups: dict[str, Attributes]) -> None:
+class LineReader:
+    """Reads one line. In the model that it makes, a local is a bare `Value` or an empty `Block`."""
+
+    def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
-        self.groups = groups
-        self.blocks: dict[str, Block] = {}
-        self.name = self.text = ""
-        """The result and the rest of the instruction that is being read."""
-        self.tokens_of: dict[str, list[str]] = {}
-        """Many instructions come back, if under other names."""
+        self.names: list[str] = []
+        """The local names in the line, in order, without their sigils."""
+        self.text = self.callee = self.group = ""
+        self.is_named = False
+        cursor.locals = []
 
-    def read(self, function: Function, locals: dict[str, Value], lines: list[str]) -> None:
-        """Fill in `function`. `locals` holds its arguments, by their spelling."""
-        cursor = self.cursor
-        cursor.locals, self.blocks = locals, {}
-        unfinished = []
-        if lines[0][0] == " ":  # an entry block without a name takes the first free number
-            lines = [f"{len([name for name in locals if name[1:].isdigit()])}:", *lines]
-        instructions: list[Instruction] = []
-        for line in lines:
-            if not line:
-                continue
-            if line[0] != " ":
-                end = line.index('":') + 1 if line[0] == '"' else line.index(":")
-                function.blocks.append(self.block("%" + line[:end]))
-                instructions = function.blocks[-1].instructions
-                continue
-            instruction = self._debug_record(line) if line[2] == " " else self._instruction(line)
-            if instruction:
-                instructions.append(instruction)
-                if cursor.used_forward:
-                    cursor.used_forward = False
-                    unfinished.append(instruction)
-        for instruction in unfinished:
-            for index, operand in enumerate(instruction.operands):
-                if operand.__class__ is Value:
-                    instruction.operands[index] = locals[operand.name]
-        cursor.locals = {}
-
-    def block(self, token: str) -> Block:
-        block = self.blocks.get(token)
-        if block is None:
-            block = self.blocks[token] = Block(unquote(token[1:]))
-        return block
-
-    def label(self) -> Block:
-        cursor = self.cursor
-        cursor.at += 2
-        return self.block(cursor.tokens[cursor.at - 1])
-
-    def _instruction(self, line: str) -> Instruction:
-        metadata = ""
-        cut = line.find(", !")
-        if cut >= 0 and '"' in line:  # a quoted name could hold the same characters
-            cut = found.start() if (found := _ATTACHMENTS.search(line, cut)) else -1
-        if cut >= 0:
-            line, metadata = line[:cut], line[cut + 2 :]
-        name, text = "", line
+    def instruction(self, line: str) -> Form:
+        """`line` is without its attachments."""
+        self.text = line
         if line[2] == "%":
             end = line.index('"', 4) + 1 if line[3] == '"' else line.index(" ", 3)
-            name, text = line[2:end], line[end + 3 :]
-        self.name, self.text = name, text
-        tokens = self.tokens_of.get(text)
-        if tokens is None:
-            tokens = self.tokens_of[text] = tokenize(text)
-            tokens.append("")
+            self.names, self.text, self.is_named = [line[3:end]], line[end + 3 :], True
         cursor = self.cursor
-        cursor.tokens, cursor.at, op = tokens, 1, tokens[0]
+        cursor.start(self.text)
+        op = cursor.next()
         read = _READERS.get(op)
         if read is None:
             raise UnknownSyntaxError(op)
-        instruction = read(self, cursor, op)
-        if tokens[cursor.at] not in ("", ";"):
-            raise UnknownSyntaxError(tokens[cursor.at])
-        instruction.metadata = metadata
-        if name:
-            instruction.name = unquote(name[1:]) if name[1] == '"' else name[1:]
-            cursor.locals[name] = instruction
-        return instruction
+        model = read(self, cursor, op)
+        if cursor.peek() not in ("", ";"):
+            raise UnknownSyntaxError(cursor.peek())
+        return self._form(model)
 
-    def _debug_record(self, line: str) -> Instruction | None:
+    def debug_record(self, line: str) -> tuple[Form | None, str]:
         """`#dbg_KIND(value, variable, expression, ..., location)`; an assignment is a value."""
         kind, _, rest = line[9:-1].partition("(")
         if kind == "label":
-            return None
+            return None, ""
         cursor = self.cursor
         cursor.start(rest)
         operands = [] if rest[0] == "!" else [cursor.typed_value()]
@@ -131,30 +77,53 @@ class BodyReader:
         record = Instruction("debug", VOID, operands)
         record.predicate = "declare" if kind == "declare" else "value"
         record.text = f"{cursor.next()}, {cursor.next()}"
-        record.metadata = f"!dbg {cursor.tokens[-2]}"
-        return record
+        return self._form(record), f"!dbg {cursor.tokens[-2]}"
+
+    def block(self, token: str) -> Block:
+        block = Block(token[1:])
+        self.cursor.locals.append(block)
+        return block
+
+    def label(self) -> Block:
+        self.cursor.at += 1
+        return self.block(self.cursor.next())
+
+    def _form(self, model: Instruction) -> Form:
+        form = Form(model, self.is_named)
+        indices = {operand: index for index, operand in enumerate(model.operands)}
+        for local in self.cursor.locals:
+            if isinstance(local, Block):
+                form.labels.append(len(self.names))
+            elif local in indices:
+                form.values.append((indices[local], len(self.names)))
+            self.names.append(local.name)
+        form.names, form.callee, form.group = len(self.names), self.callee, self.group
+        form.has_fields = model.element is not VOID or bool(
+            model.predicate or model.align or model.indices or model.atomic or model.text
+        )
+        return form
 
 
-def _binary(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _binary(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     type = cursor.type()
     return Instruction(op, type, [cursor.value(type), cursor.value(type)], flags)
 
 
-def _unary(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _unary(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     type = cursor.type()
     return Instruction(op, type, [cursor.value(type)], flags)
 
 
-def _cast(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _cast(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     value = cursor.typed_value()
     cursor.at += 1
     return Instruction("ptrtoint" if op == "ptrtoaddr" else op, cursor.type(), [value], flags)
 
 
-def _compare(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _compare(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     predicate = cursor.next()
     type = cursor.type()
@@ -163,14 +132,14 @@ def _compare(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     return instruction
 
 
-def _select(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _select(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     condition = cursor.typed_value()
     type = cursor.type()
     return Instruction(op, type, [condition, cursor.value(type), cursor.typed_value()], flags)
 
 
-def _phi(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _phi(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     phi = Instruction(op, cursor.type(), [], flags)
     sources = []
@@ -182,7 +151,7 @@ def _phi(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     return phi
 
 
-def _vector_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _vector_operation(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     type = cursor.type()
     instruction = Instruction(op, type, [cursor.value(type), cursor.typed_value()])
     if op == "extractelement":
@@ -195,7 +164,7 @@ def _vector_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instructio
     return instruction
 
 
-def _aggregate_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _aggregate_operation(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     type = cursor.type()
     instruction = Instruction(op, type, [cursor.value(type)])
     if op == "insertvalue":
@@ -208,7 +177,7 @@ def _aggregate_operation(reader: BodyReader, cursor: Cursor, op: str) -> Instruc
     return instruction
 
 
-def _alloca(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _alloca(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     instruction = Instruction(op, types.PTR, [], cursor.flags())
     instruction.element = cursor.type()
     if cursor.at_type():
@@ -228,19 +197,19 @@ def _access_flags(cursor: Cursor) -> tuple[str, ...]:
     return cursor.flags()
 
 
-def _load(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _load(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = _access_flags(cursor)
     load = Instruction(op, cursor.type(), [cursor.typed_value()], flags)
     return _ordering_and_alignment(cursor, load)
 
 
-def _store(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _store(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = _access_flags(cursor)
     operands = [cursor.typed_value(), cursor.typed_value()]
     return _ordering_and_alignment(cursor, Instruction(op, VOID, operands, flags))
 
 
-def _atomic(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _atomic(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     instruction = Instruction(op, VOID, [], cursor.flags())
     if op == "atomicrmw":
         instruction.predicate = cursor.next()
@@ -265,7 +234,7 @@ def _ordering_and_alignment(cursor: Cursor, instruction: Instruction) -> Instruc
     return instruction
 
 
-def _getelementptr(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _getelementptr(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     flags = cursor.flags()
     element = cursor.type()
     operands = []
@@ -276,7 +245,7 @@ def _getelementptr(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     return instruction
 
 
-def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _call(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     cursor.at += op != "call"  # whether it is a tail call says nothing about what it does
     flags = cursor.flags()
     tokens = cursor.tokens
@@ -289,8 +258,9 @@ def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
                 convention = cursor.next()
     call = Instruction("call", cursor.type(), [], flags)
     signature = cursor.parameter_list(call.type) if cursor.accept("(") else None
-    if isinstance(known := cursor.globals.get(tokens[cursor.at]), Function):
-        call.callee = known
+    cursor.at += tokens[cursor.at] in ("dso_local_equivalent", "no_cfi")
+    reader.callee = tokens[cursor.at]
+    if reader.callee[0] == "@":
         cursor.at += 1
     elif tokens[cursor.at] == "asm":
         end = tokens.index("(", cursor.at)
@@ -299,41 +269,39 @@ def _call(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
             f"{' '.join(tokens[cursor.at : end - 1])}, {tokens[end - 1]}",
         )
         cursor.at = end
-    elif isinstance(callee := cursor.value(types.pointer(space) if space else types.PTR), Function):
-        call.callee = callee
     else:
-        call.op, call.operands = "call.indirect", [callee]
+        call.op = "call.indirect"
+        call.operands.append(cursor.value(types.pointer(space)))
     cursor.at += 1
     attributes = []
     while tokens[cursor.at] != ")":
         type = cursor.type()
         cursor.at += tokens[cursor.at] == "noundef"
-        if local := cursor.locals.get(tokens[cursor.at]):
-            cursor.at += 1
-        attributes.append(NO_ATTRIBUTES if local else cursor.attributes())
-        call.operands.append(local or cursor.value(type))
+        attributes.append(cursor.attributes())
+        call.operands.append(cursor.value(type))
     cursor.at += 1
-    group = reader.groups[cursor.next()] if tokens[cursor.at][:1] == "#" else NO_ATTRIBUTES
+    if tokens[cursor.at][:1] == "#":
+        reader.group = cursor.next()
     if tokens[cursor.at] == "[":  # operand bundles: hints, or parts of what is refused anyway
         cursor.at = len(tokens) - 1
     plain = attributes.count(NO_ATTRIBUTES) == len(attributes)
-    call.site = CallSite(convention, group, () if plain else tuple(attributes), signature)
+    call.site = CallSite(convention, NO_ATTRIBUTES, () if plain else tuple(attributes), signature)
     return call
 
 
-def _return(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _return(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     bare = op == "unreachable" or cursor.accept("void")
     return Instruction(op, VOID, [] if bare else [cursor.typed_value()])
 
 
-def _branch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _branch(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     conditional = cursor.peek() != "label"
     branch = Instruction(op, VOID, [cursor.typed_value()] if conditional else [])
     branch.targets = (reader.label(), reader.label()) if conditional else (reader.label(),)
     return branch
 
 
-def _switch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
+def _switch(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
     switch = Instruction(op, VOID, [cursor.typed_value()])
     targets = [reader.label()]
     cursor.expect("[")
@@ -344,25 +312,26 @@ def _switch(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
     return switch
 
 
-def _opaque(reader: BodyReader, cursor: Cursor, op: str) -> Instruction:
-    instruction = Instruction(op, types.TOKEN if reader.name else VOID, [])
+def _opaque(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
+    instruction = Instruction(op, types.TOKEN if reader.is_named else VOID, [])
+    targets: list[Block] = []
 
     def hole(found: re.Match[str]) -> str:
         if found[1]:
-            instruction.targets += (reader.block(found[2]),)
+            targets.append(reader.block(found[2]))
             return BLOCK_HOLE
         if not found[2] or found[2] in cursor.types:
             return found[0]
-        instruction.operands.append(Value(VOID, found[2]))
-        cursor.used_forward = True
+        instruction.operands.append(cursor.local(VOID, found[2]))
         return VALUE_HOLE
 
-    instruction.text = re.sub(r" #\d+", "", _LOCAL.sub(hole, reader.text.lstrip()))
+    instruction.text = re.sub(r" #\d+", "", re.sub(_LOCAL, hole, reader.text.lstrip()))
+    instruction.targets = tuple(targets)
     cursor.at = len(cursor.tokens) - 1
     return instruction
 
 
-_READERS: Final[dict[str, Callable[[BodyReader, Cursor, str], Instruction]]] = {
+_READERS: Final[dict[str, Callable[[LineReader, Cursor, str], Instruction]]] = {
     **dict.fromkeys(BINARY, _binary),
     **dict.fromkeys(CASTS, _cast),
     **dict.fromkeys(OPAQUE, _opaque),

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from . import types
 from .module import Module
 from .types import Type
 from .values import (
-    COMPOUND,
     Constant,
+    ConstantAggregate,
     ConstantExpr,
     Function,
     Instruction,
@@ -27,64 +26,99 @@ class Census:
         self.module = module
         self.functions = [function] if function else module.functions
         self.variables = [] if function else module.variables
+        self._by_op: dict[str, list[Instruction]] | None = None
+        self._constants: set[Value] | None = None
+        self._value_types: set[Type] | None = None
+        self._declared_names: str | None = None
 
-    @cached_property
+    @property
     def by_op(self) -> dict[str, list[Instruction]]:
-        found: dict[str, list[Instruction]] = {}
-        for function in self.functions:
-            for block in function.blocks:
-                for instruction in block.instructions:
-                    if instruction.op in found:
-                        found[instruction.op].append(instruction)
-                    else:
-                        found[instruction.op] = [instruction]
-        found.pop("debug", None)  # debug info never changes the code
+        found = self._by_op
+        if found is None:
+            found = self._by_op = {}
+            for function in self.functions:
+                for block in function.blocks:
+                    for instruction in block.instructions:
+                        group = found.get(instruction.op)
+                        if group is None:
+                            found[instruction.op] = [instruction]
+                        else:
+                            group.append(instruction)
+            found.pop("debug", None)  # debug info never changes the code
         return found
 
     def having(self, *ops: str) -> Sequence[Instruction]:
         by_op = self.by_op
-        if len(ops) == 1:
-            return by_op.get(ops[0], ())
-        return [instruction for op in ops if op in by_op for instruction in by_op[op]]
-
-    @cached_property
-    def constants(self) -> set[Value]:
-        """The constants that instructions use, and their parts."""
-        used = {v for group in self.by_op.values() for i in group for v in i.operands}
-        found: set[Value] = {value for value in used if isinstance(value, Constant)}
-        nested = [value for value in found if isinstance(value, COMPOUND)]
-        return found.union(*map(nested_constants, nested))
-
-    @cached_property
-    def has_expressions(self) -> bool:
-        return any(isinstance(value, ConstantExpr) for value in self.constants)
-
-    @cached_property
-    def value_types(self) -> set[Type]:
-        """The types of values, and their parts."""
-        found = {instruction.type for group in self.by_op.values() for instruction in group}
-        found.update(value.type for value in self.constants)
-        for function in self.functions:
-            found.add(function.result)
-            found.update(argument.type for argument in function.arguments)
-        return types.closure(found)
-
-    @cached_property
-    def memory_types(self) -> set[Type]:
-        """The types that are laid out in memory."""
-        found = {i.element for i in self.having("alloca", "getelementptr")}
-        found.update(i.type for i in self.having("load"))
-        found.update(i.operands[0].type for i in self.having("store"))
-        found.update(variable.value_type for variable in self.variables)
-        attributes = [a.attributes for function in self.functions for a in function.arguments]
-        found.update(each.pointee for each in attributes if each.pointee)
+        found: list[Instruction] = []
+        for op in ops:
+            if op in by_op:
+                found += by_op[op]
         return found
 
-    @cached_property
+    @property
+    def constants(self) -> set[Value]:
+        """The constants that instructions use, and their parts."""
+        found = self._constants
+        if found is None:
+            found = self._constants = set()
+            for group in self.by_op.values():
+                for instruction in group:
+                    for value in instruction.operands:
+                        is_new = type(value) is not Instruction and value not in found
+                        if is_new and isinstance(value, Constant):
+                            found.add(value)
+                            if isinstance(value, (ConstantAggregate, ConstantExpr)):
+                                found.update(nested_constants(value))
+        return found
+
+    @property
+    def has_expressions(self) -> bool:
+        return ConstantExpr in map(type, self.constants)
+
+    @property
+    def value_types(self) -> set[Type]:
+        """The types of values, and their parts."""
+        if self._value_types is None:
+            found = {instruction.type for group in self.by_op.values() for instruction in group}
+            for value in self.constants:
+                found.add(value.type)
+            for function in self.functions:
+                found.add(function.result)
+                for argument in function.arguments:
+                    found.add(argument.type)
+            self._value_types = types.closure(found)
+        return self._value_types
+
+    @property
+    def memory_types(self) -> set[Type]:
+        """The types that are laid out in memory."""
+        found: set[Type] = set()
+        for instruction in self.having("alloca", "getelementptr"):
+            found.add(instruction.element)
+        for instruction in self.having("load"):
+            found.add(instruction.type)
+        for instruction in self.having("store"):
+            found.add(instruction.operands[0].type)
+        for variable in self.variables:
+            found.add(variable.value_type)
+        for function in self.functions:
+            for argument in function.arguments:
+                if pointee := argument.attributes.pointee:
+                    found.add(pointee)
+        return found
+
+    @property
     def declared_names(self) -> str:
         """The names of the module's declarations, each after a newline, to be searched at once."""
-        return "".join([f"\n{f.name}" for f in self.module.functions if not f.blocks])
+        if self._declared_names is None:
+            names = [function.name for function in self.module.functions if not function.blocks]
+            self._declared_names = "\n".join(["", *names])
+        return self._declared_names
 
     def declares(self, *prefixes: str) -> bool:
         """Whether the module declares a function whose name starts so."""
-        return any(f"\n{prefix}" in self.declared_names for prefix in prefixes)
+        names = self.declared_names
+        for prefix in prefixes:  # noqa: SIM110 - a generator costs more than the search
+            if "\n" + prefix in names:
+                return True
+        return False

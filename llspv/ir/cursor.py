@@ -11,13 +11,14 @@ import re
 import struct
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Final
+from typing import Final, NoReturn
 
 from ..errors import UnsupportedError
 from . import types, values
+from .forms import LONGEST_TEXT, current_vocabulary
 from .names import unescape, unquote
 from .types import FloatType, IntType, Type
-from .values import NO_ATTRIBUTES, Attributes, ConstantAggregate, Instruction, Value
+from .values import NO_ATTRIBUTES, Attributes, Block, ConstantAggregate, Instruction, Value
 
 MAX_SPLAT: Final = 1 << 16
 
@@ -62,22 +63,24 @@ class UnknownSyntaxError(Exception):
     """The printout holds something that this reader has not been taught."""
 
 
+def unknown_name(token: str) -> NoReturn:
+    raise UnknownSyntaxError(token)
+
+
 class Cursor:
     """A position in one line's tokens, and the names that are in scope there."""
 
-    def __init__(
-        self, named_type: Callable[[str], Type], missing_global: Callable[[str], Value]
-    ) -> None:
+    def __init__(self) -> None:
         self.tokens: list[str] = [""]
         self.at = 0
-        self.types = dict(types.KEYWORDS)
+        self.types = types.KEYWORDS.copy()
         self.globals: dict[str, Value] = {}
-        self.locals: dict[str, Value] = {}
-        self.used_forward = False
-        """Set when a local is used before its definition, and so is read as a bare `Value`."""
+        self.locals: list[Value | Block] = []
+        """What stands for each local name that has been read."""
+        self.named_type: Callable[[str], Type] = unknown_name
+        self.missing_global: Callable[[str], Value] = unknown_name
+        self.vocabulary = current_vocabulary()
         self._constants: dict[tuple[Type, str], Value] = {}
-        self._named_type = named_type
-        self._missing_global = missing_global
 
     def start(self, text: str) -> None:
         self.tokens = tokenize(text)
@@ -154,7 +157,7 @@ class Cursor:
 
     def _single_token_type(self, token: str) -> Type:
         if token[0] == "%":
-            return self._named_type(token)
+            return self.named_type(token)
         if token[0] in "<[":
             return self.within([token[0], *tokenize(token[1:-1]), token[-1]], self.type)
         if token.startswith("ptr "):
@@ -191,27 +194,29 @@ class Cursor:
     # Values
 
     def typed_value(self) -> Value:
-        tokens, at = self.tokens, self.at
-        if tokens[at] in self.types and (local := self.locals.get(tokens[at + 1])):
-            self.at = at + 2  # the commonest operand of all
-            return local
         return self.value(self.type())
 
     def value(self, type: Type) -> Value:
         token = self.tokens[self.at]
         self.at += 1
-        value = self.locals.get(token) or self._constants.get((type, token))
+        if token[0] == "%":
+            return self.local(type, token)
+        if token[0] == "@":
+            return self.globals.get(token) or self.missing_global(token)
+        is_shared = type.home is types.SHARED and len(token) <= LONGEST_TEXT
+        known = self.vocabulary.constants if is_shared else self._constants
+        value = known.get((type, token))
         if value is not None:
             return value
-        if token[0] == "%":
-            self.used_forward = True
-            return Value(type, token)
-        if token[0] == "@":
-            return self.globals.get(token) or self._missing_global(token)
         start = self.at
         value = self._constant(type, token)
-        if self.at == start:
-            self._constants[type, token] = value
+        if self.at > start or isinstance(value, values.ConstantExpr):
+            return value
+        return known.setdefault((type, token), value)
+
+    def local(self, type: Type, token: str) -> Value:
+        value = Value(type, token[1:])
+        self.locals.append(value)
         return value
 
     def _constant(self, type: Type, token: str) -> Value:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
-from typing import Final, NoReturn
+from typing import Final
 
 from . import types
 from .body_reader import COMMON_CONVENTIONS
 from .cursor import Cursor, UnknownSyntaxError
 from .names import unquote
-from .values import NO_ATTRIBUTES, Argument, Attributes, Function, GlobalValue, Value
+from .values import NO_ATTRIBUTES, Argument, Attributes, Function, GlobalValue
 
 LINKAGES: Final = frozenset([
     "private", "internal", "available_externally", "linkonce", "weak", "common", "appending",
@@ -19,43 +18,50 @@ LINKAGES: Final = frozenset([
 _LINKER_WORDS: Final = frozenset(
     ["dso_local", "dso_preemptable", "hidden", "protected", "dllimport", "dllexport"]
 )
-_DEFINITION: Final = re.compile(r'(define [^@"]*)(@[\w.$]+)(\([^!]*) (?:(![^"]*) )?\{$', re.ASCII)
+_LONGEST_SHARED: Final = 2000
+
+Header = tuple[str, Function, list[str]]
+"""The function's name as it is spelt, the function, and how its arguments' names are spelt."""
 
 
-class HeaderReader:
-    """A module's kernels often differ only in name, so the rest is read once."""
+def read_header(cursor: Cursor, line: str, groups: dict[str, Attributes]) -> Header:
+    """`line` is without a definition's opening brace.
 
-    def __init__(self, cursor: Cursor, groups: dict[str, Attributes]) -> None:
-        self.cursor, self.groups = cursor, groups
-        self.known: dict[tuple[str, str], tuple[Function, list[str]]] = {}
-
-    def read(self, line: str) -> tuple[str, Function, dict[str, Value]]:
-        parts = _DEFINITION.match(line)
-        if parts is None:
-            return read_header(self.cursor, line, self.groups)
-        before, token, after, attachments = parts.groups("")
-        if (before, after) not in self.known:
-            _, model, locals = read_header(self.cursor, f"{before}@_{after} {{", self.groups)
-            self.known[before, after] = model, list(locals)
-        model, spellings = self.known[before, after]
-        function = _like(model, token[1:])
-        function.metadata = attachments
-        return token, function, dict(zip(spellings, function.arguments, strict=True))
-
-
-def _like(model: Function, name: str) -> Function:
+    Headers often differ only in name, attribute group and attachments, so the rest is read once.
+    """
+    before, _, rest = line.partition("@")
+    name, _, rest = rest.partition("(")
+    rest, mark, attachments = rest.partition(" !")
+    after, _, group = rest.rpartition(" #")
+    if not group.isdigit():
+        after, group = rest, ""
+    is_plain = name[:1] != '"' and len(before) + len(after) < _LONGEST_SHARED
+    known = _model(before, after) if is_plain else None
+    if known is None:
+        return _parse_header(cursor, line, groups)
+    _, model, spellings = known
     arguments = [Argument(a.type, a.name, a.attributes) for a in model.arguments]
     function = Function(name, model.result, arguments, model.linkage)
-    function.type, function.metadata, function.variadic = model.type, model.metadata, model.variadic
-    function.convention, function.attributes = model.convention, model.attributes
-    function.result_attributes, function.section = model.result_attributes, model.section
-    return function
+    function.type, function.variadic, function.section = model.type, model.variadic, model.section
+    function.convention, function.result_attributes = model.convention, model.result_attributes
+    function.metadata = f"!{attachments}" if mark else model.metadata
+    if group:
+        function.attributes = groups[f"#{group}"]
+    return f"@{name}", function, spellings
 
 
-def read_header(
-    cursor: Cursor, line: str, groups: dict[str, Attributes]
-) -> tuple[str, Function, dict[str, Value]]:
-    """The function's name as it is spelt, the function, and its arguments by their spelling."""
+@lru_cache(maxsize=2048)
+def _model(before: str, after: str) -> Header | None:
+    """None if the line was cut inside a string, or names something else in its module."""
+    if before.count('"') % 2 or after.count('"') % 2 or "#" in after:
+        return None
+    try:
+        return _parse_header(Cursor(), f"{before}@_({after}", {})
+    except UnknownSyntaxError:
+        return None
+
+
+def _parse_header(cursor: Cursor, line: str, groups: dict[str, Attributes]) -> Header:
     function = Function("", types.VOID, [])
     is_definition = line.startswith("define")
     cursor.start(line)
@@ -70,17 +76,16 @@ def read_header(
     token = tokens[cursor.at]
     function.name = unquote(token[1:])
     cursor.at += 2
-    locals: dict[str, Value] = {}
+    spellings = []
     while tokens[cursor.at] not in (")", "..."):
         argument = Argument(cursor.type(), "", cursor.attributes())
         if is_definition:  # only then does it name its arguments
-            name = tokens[cursor.at]
-            cursor.at += 1
-            locals[name], argument.name = argument, unquote(name[1:])
+            spellings.append(cursor.next()[1:])
+            argument.name = unquote(spellings[-1])
         function.arguments.append(argument)
     function.variadic = tokens[cursor.at] == "..."
     read_trailer(cursor, function, groups)
-    return token, function, locals
+    return token, function, spellings
 
 
 def _read_prefix(cursor: Cursor, function: Function) -> bool:
@@ -111,18 +116,3 @@ def read_trailer(cursor: Cursor, value: GlobalValue, groups: dict[str, Attribute
         elif word.startswith("addrspace("):
             value.type = types.pointer(int(word[10:-1]))
     return align
-
-
-def declaration(line: str) -> tuple[str, Function]:
-    """Read a declaration that names nothing else in its module. Most builtins' come back often."""
-    token, model = _model(line)
-    return token, _like(model, model.name)
-
-
-@lru_cache(maxsize=2048)
-def _model(line: str) -> tuple[str, Function]:
-    return read_header(Cursor(_unknown, _unknown), line, {})[:2]
-
-
-def _unknown(token: str) -> NoReturn:
-    raise UnknownSyntaxError(token)

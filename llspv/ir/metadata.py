@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Final, Union
 
 from .cursor import GROUP, Cursor
+from .forms import LONGEST_TEXT
 from .names import unquote
 from .types import I32
 from .values import ConstantInt, GlobalValue, Instruction, Value
@@ -14,7 +16,7 @@ Item = Union["Node", Value, str, int, None]
 """A node, a constant, a string or keyword, a bare number, or null."""
 
 ATTACHMENT: Final = re.compile(r"!([-\w.$\\]+) (!\d+)")
-_DEFINED: Final = re.compile(r"^!(\d+) = ", re.M)
+_DEFINED: Final = r"(?m)^!(\d+) = "
 _ITEM: Final = re.compile(
     rf'(?:(\w+): )?((?:[^,"(<\[{{]+|"[^"]*"|{GROUP}|<[^>]*>|\[[^\]]*\]|{{[^}}]*}})+)(?:, |$)'
 )
@@ -36,12 +38,17 @@ class Node:
         self._items: dict[int | str, Item] | None = None
 
     def _parsed(self) -> dict[int | str, Item]:
-        if self._items is None:
-            self._items = {
-                field or index: self._owner.parse(text)
-                for index, (field, text) in enumerate(_ITEM.findall(self._text))
-            }
-        return self._items
+        items = self._items
+        if items is None:
+            if not self.kind and len(self._text) <= LONGEST_TEXT:
+                items = _plain_tuple(self._text)
+            if items is None:
+                items = {
+                    field or index: self._owner.parse(text)
+                    for index, (field, text) in enumerate(_ITEM.findall(self._text))
+                }
+            self._items = items
+        return items
 
     @property
     def items(self) -> list[Item]:
@@ -55,18 +62,31 @@ class Node:
         return self._parsed().get(key)
 
     def node(self, key: int | str) -> Node | None:
-        item = self[key]
+        item = self._parsed().get(key)
         return item if isinstance(item, Node) else None
 
     def string(self, key: int | str) -> str:
-        item = self[key]
+        item = self._parsed().get(key)
         return item if isinstance(item, str) else ""
 
     def integer(self, key: int | str, default: int = 0) -> int:
-        item = self[key]
+        item = self._parsed().get(key)
         if isinstance(item, ConstantInt):
             return item.value
         return item if isinstance(item, int) else default
+
+
+@lru_cache(maxsize=1024)
+def _plain_tuple(text: str) -> dict[int | str, Item] | None:
+    """The items, if all are strings or `i32`s, which mean the same in every module."""
+    items = [_plain_item(item) for _, item in _ITEM.findall(text)]
+    return None if None in items else dict(enumerate(items))
+
+
+def _plain_item(text: str) -> Item:
+    if text[:2] == '!"':
+        return unquote(text[1:])
+    return ConstantInt(I32, int(text[4:])) if text[:4] == "i32 " and text[4:].isdigit() else None
 
 
 class Metadata:
@@ -80,7 +100,7 @@ class Metadata:
 
     def named(self, name: str) -> list[Node]:
         """The nodes that `!name = !{...}` lists."""
-        if f"\n!{name} = " not in self.text:
+        if f"!{name}" not in self._definitions():
             return []
         return self._node(f"!{name}").nodes
 
@@ -94,33 +114,41 @@ class Metadata:
 
     def attach(self, owner: GlobalValue, kind: str, text: str) -> None:
         """Attach a new node, such as `!{i32 1}`."""
-        name = f"!{1 + max(map(int, _DEFINED.findall(self.text)), default=-1)}"
+        name = f"!{1 + max(map(int, re.findall(_DEFINED, self.text)), default=-1)}"
         self.text += f"\n{name} = {text}\n"
         self._lines = None
         owner.metadata = f"{owner.metadata.rstrip()} !{kind} {name} ".lstrip()
 
     def parse(self, text: str) -> Item:
         """One item's text, such as `!7`, `!"name"`, `i32 1` or `!DIExpression()`."""
+        if (plain := _plain_item(text)) is not None:
+            return plain
         if text[0] == "!":
-            if text[1] == '"':
-                return unquote(text[1:])
             return self._node(text) if text[1].isdigit() else Node(self, text)
         if text[0] == '"':
             return unquote(text)
         if text.lstrip("-").isdigit():
             return int(text)
-        if text[:4] == "i32 " and text[4:].isdigit():
-            return ConstantInt(I32, int(text[4:]))
         if " " in text and " | " not in text and text[0] != "{":
             self._cursor.start(text)
             return self._cursor.typed_value()
         return None if text == "null" else text
 
+    def forget_nodes(self) -> None:
+        for node in self._nodes.values():
+            node._items = None
+        self._nodes.clear()
+
+    def _definitions(self) -> dict[str, str]:
+        if self._lines is None:
+            self._lines = {}
+            for line in self.text.split("\n"):
+                name, _, text = line.partition(" = ")
+                self._lines[name] = text
+        return self._lines
+
     def _node(self, name: str) -> Node:
         node = self._nodes.get(name)
         if node is None:
-            if self._lines is None:
-                lines = [line.partition(" = ") for line in self.text.split("\n")]
-                self._lines = {name: text for name, _, text in lines}
-            node = self._nodes[name] = Node(self, self._lines[name])
+            node = self._nodes[name] = Node(self, self._definitions()[name])
         return node

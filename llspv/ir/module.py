@@ -28,6 +28,8 @@ class Module:
         self.variables: list[GlobalVariable] = []
         self.functions: list[Function] = []
         self.aliases: list[Alias] = []
+        self.room = 0
+        """How much more the stages may build; see `builder.MAX_BUILT`."""
         self._symbols: dict[str, GlobalValue] = {}
 
     @property
@@ -43,7 +45,8 @@ class Module:
 
     def add(self, value: G) -> G:
         """Add a function or a variable, under another name if its own is taken."""
-        self._register(value, value.name)
+        if self._symbols.setdefault(value.name, value) is not value:
+            self._register(value, value.name)
         if isinstance(value, Function):
             self.functions.append(value)
         elif isinstance(value, GlobalVariable):
@@ -73,3 +76,14 @@ class Module:
         if found:  # the name is taken, but its mangled form means the same
             return self.builtin(f"_Z{len(name)}{name}v")
         return self.add(Function(name, VOID, []))
+
+    def dismantle(self) -> None:
+        """Cut the cycles, so that it is freed at once, and not walked by the cycle collector."""
+        for function in self.functions:
+            for block in function.blocks:
+                for instruction in block.instructions:
+                    if instruction.op != "phi":
+                        break
+                    instruction.operands = []
+                block.instructions = []
+        self.metadata.forget_nodes()

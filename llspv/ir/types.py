@@ -9,16 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final, TypeVar
 
+from .interning import share
 from .names import quote, spell
 
 T = TypeVar("T", bound="Type")
-_SHARED: Final[dict[str, Type]] = {}
+SHARED: Final[dict[str, Type]] = {}
+"""The `home` of the types that belong to no module."""
 
 
 class Type:
     """Any type; `void`, `label`, `metadata` and `token` have no subclass."""
 
-    __slots__ = ("bits", "depth", "home", "lanes", "parts", "scalar", "text")
+    __slots__ = ("anchor", "bits", "depth", "home", "lanes", "parts", "scalar", "text", "weight")
 
     def __init__(self, text: str, parts: tuple[Type, ...] = ()) -> None:
         self.text = text
@@ -29,11 +31,16 @@ class Type:
         self.lanes = 0
         """A vector's length; 0 for any other type."""
         self.scalar: Type = self
-        self.home: dict[str, Type] = _SHARED
+        self.home: dict[str, Type] = SHARED
         self.depth: int = 0
+        self.weight: int = 1
+        """How many types it is made of, counting itself and every repetition."""
+        self.anchor: object = None
+        """For `interning`."""
         for part in parts:
+            self.weight += part.weight
             self.depth = max(self.depth, part.depth + 1)
-            if part.home is not _SHARED:
+            if part.home is not SHARED:
                 self.home = part.home
 
     def __repr__(self) -> str:
@@ -124,23 +131,23 @@ class TargetType(Type):
 
 
 def _intern(type: T) -> T:
-    found = type.home.setdefault(type.text, type)  # atomic, so threads agree
+    home, text = type.home, type.text
+    found = home.get(text) or (share(home, type) if home is SHARED else home.setdefault(text, type))
     assert isinstance(found, type.__class__)
     return found
 
 
 def interned(text: str) -> Type | None:
     """The type that is spelt so, if the process has made it and it belongs to no module."""
-    return _SHARED.get(text)
+    return SHARED.get(text)
 
 
 def integer(bits: int) -> Type:
-    return _SHARED.get(f"i{bits}") or _intern(IntType(bits))
+    return SHARED.get(f"i{bits}") or _intern(IntType(bits))
 
 
 def pointer(space: int = 0) -> PointerType:
-    known = _SHARED.get(f"ptr addrspace({space})" if space else "ptr")
-    return known if isinstance(known, PointerType) else _intern(PointerType(space))
+    return _POINTERS[space] if space < len(_POINTERS) else _intern(PointerType(space))
 
 
 def vector(scalar: Type, lanes: int, scalable: bool = False) -> Type:
@@ -202,6 +209,7 @@ def closure(types: Iterable[Type]) -> set[Type]:
     return found
 
 
+_POINTERS: Final = [_intern(PointerType(space)) for space in range(10)]
 VOID: Final = _intern(Type("void"))
 LABEL: Final = _intern(Type("label"))
 METADATA: Final = _intern(Type("metadata"))
@@ -222,5 +230,5 @@ HOST_ONLY: Final = (
     _intern(FloatType("ppc_fp128", 128, 105)),
     _intern(Type("x86_amx")),
 )
-KEYWORDS: Final[dict[str, Type]] = dict(_SHARED)
+KEYWORDS: Final[dict[str, Type]] = dict(SHARED)
 """The types above, by their spelling."""

@@ -31,6 +31,8 @@ class MetadataValue(Value):
 
 
 class Constant(Value):
+    """Other than globals, constants are shared, even between modules, so never changed."""
+
     __slots__ = ()
 
 
@@ -313,7 +315,9 @@ class Function(GlobalValue):
     def __init__(
         self, name: str, result: Type, arguments: list[Argument], linkage: str = "external"
     ) -> None:
-        super().__init__(name, 0, linkage)
+        # Not through super(): a small module is mostly functions.
+        self.type, self.name, self.linkage = types.PTR, name, linkage
+        self.metadata = self.section = ""
         self.result = result
         self.arguments = arguments
         self.variadic = False

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from . import grammar
 from .entry import Operand, SPIRVEntry
+
+if TYPE_CHECKING:
+    from .module import SPIRVModule
 
 
 class SPIRVAnnotation(SPIRVEntry):
@@ -70,6 +75,10 @@ class SPIRVLine(SPIRVEntry):
     """A source position. Assign it to an entry's `line`; one can serve many entries."""
 
     __slots__ = ()
+
+    def __init__(self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand]) -> None:
+        super().__init__(module, opcode, id, operands)
+        module.has_lines = True
 
     @property
     def file(self) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Union
 
-from ..errors import InvalidSPIRVError, UnsupportedError
+from ..errors import InvalidSPIRVError
 from . import grammar, op
 from .grammar import Need, Version
+from .padding import PaddedString as PaddedString
 
 if TYPE_CHECKING:
     from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate
@@ -18,14 +19,12 @@ if TYPE_CHECKING:
 Operand = Union["SPIRVEntry", int, str]
 """An entry stands for its id, an int for one word, and a str for a literal string."""
 
+Needs = tuple[tuple[Need, str], ...]
+
 MAX_WORDS: Final = 0xFFFF
 _NOTHING: Final = Need()
-
-
-class PaddedString(str):
-    """A decoded string whose last word has more than zeros after the terminator."""
-
-    words: tuple[int, ...]
+_MOST_WORDS: Final = 64
+"""No instruction has an enumerant further on."""
 
 
 def string_words(text: str) -> tuple[int, ...]:
@@ -138,16 +137,10 @@ class SPIRVEntry:
 
     # Requirements and validity
 
-    def needs(self) -> Iterator[tuple[Need, str]]:
+    def needs(self) -> Needs:
         """What the opcode and its enumerants ask of the module, each with the reason."""
-        term = grammar.INSTRUCTIONS.get(self.opcode)
-        if term is None:
-            return
-        if term.need != _NOTHING:
-            yield term.need, term.name
-        if takes_enumerants(self.opcode):
-            words = tuple([word if isinstance(word, int) else None for word in self.operands])
-            yield from _enumerant_needs(self.opcode, words)
+        words = [word if isinstance(word, int) else None for word in self.operands[:_MOST_WORDS]]
+        return grammar_needs(self.opcode, tuple(words))
 
     @property
     def required_capabilities(self) -> list[tuple[str, ...]]:
@@ -191,24 +184,9 @@ class SPIRVEntry:
 
     def encode(self, words: list[int]) -> None:
         """Append the words of this instruction alone."""
-        start = len(words)
-        words += (0, self.id) if self.id else (0,)
-        self.encode_operands(words, start)
+        from .encoding import encode_all  # which knows the subclasses
 
-    def encode_operands(self, words: list[int], start: int) -> None:
-        for operand in self.operands:
-            if isinstance(operand, int):
-                words.append(operand)
-            elif isinstance(operand, SPIRVEntry):
-                words.append(operand.id)
-            else:
-                words += string_words(operand)
-        count = len(words) - start
-        if count > MAX_WORDS:
-            raise UnsupportedError(
-                f"{self.opname} would take {count} words, and SPIR-V allows {MAX_WORDS}"
-            )
-        words[start] = count << 16 | self.opcode
+        encode_all([self], words)
 
     def encode_children(self, words: list[int]) -> None:
         """Append the words of the entries that it holds, such as a function's blocks."""
@@ -221,21 +199,24 @@ class SPIRVEntry:
         """Append the entries that it holds, as `flatten` does."""
 
 
-@cache
-def takes_enumerants(opcode: int) -> bool:
-    kinds = {kind.rstrip("?*") for kind in grammar.INSTRUCTIONS[opcode].operands}
-    return any(grammar.enumerants(kind) for kind in kinds - {"Capability"})
+def takes_enumerants(term: grammar.Term) -> bool:
+    kinds = {kind.rstrip("?*") for kind in term.operands}
+    return any(grammar.has_enumerants(kind) for kind in kinds - {"Capability"})
 
 
 @lru_cache(maxsize=1024)
-def _enumerant_needs(opcode: int, words: tuple[int | None, ...]) -> list[tuple[Need, str]]:
-    walk = grammar.OperandWalk(grammar.INSTRUCTIONS[opcode].operands)
-    found = []
+def grammar_needs(opcode: int, words: tuple[int | None, ...]) -> Needs:
+    """`words` has the literal operands, with None for each of the others."""
+    term = grammar.INSTRUCTIONS.get(opcode)
+    if term is None:
+        return ()
+    found = [(term.need, term.name)]
+    walk = grammar.OperandWalk(term.operands if takes_enumerants(term) else ())
     for word in words:
         kind = walk.next_kind()
         if kind and word is not None:
-            found += [(term.need, f"the {kind} {term.name}") for term in walk.select(kind, word)]
-    return [(need, reason) for need, reason in found if need != _NOTHING]
+            found += [(each.need, f"the {kind} {each.name}") for each in walk.select(kind, word)]
+    return tuple([(need, reason) for need, reason in found if need != _NOTHING])
 
 
 # After these, the operands' kinds or sizes depend on other instructions.

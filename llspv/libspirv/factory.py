@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from . import annotations as notes
 from . import functions, grammar, op, preamble, types, values
-from .entry import Operand, SPIRVEntry
+from .entry import Operand, SPIRVEntry, grammar_needs, takes_enumerants
 
 if TYPE_CHECKING:
     from .module import SPIRVModule
@@ -93,6 +93,28 @@ def entry_class(opcode: int) -> type[SPIRVEntry]:
     if term.name.startswith(("OpConstant", "OpSpecConstant")):
         return values.SPIRVValue
     return functions.SPIRVInstruction
+
+
+class Traits:
+    """What the builders must know of an opcode."""
+
+    def __init__(self, opcode: int) -> None:
+        term = grammar.INSTRUCTIONS[opcode]
+        self.cls = cls = entry_class(opcode)
+        self.value_class = cls if issubclass(cls, values.SPIRVValue) else None
+        self.has_result = term.has_result
+        self.needs = grammar_needs(opcode, ())
+        self.has_further_needs = opcode in _WITH_OWN_NEEDS or takes_enumerants(term)
+        """Whether its operands may add to `needs`."""
+
+
+_WITH_OWN_NEEDS: Final = (op.TypeInt, op.TypeFloat, op.TypeVector, op.TypeImage)
+TRAITS: Final[dict[int, Traits]] = {}
+"""Filled in by `traits_of`."""
+
+
+def traits_of(opcode: int) -> Traits:
+    return TRAITS.get(opcode) or TRAITS.setdefault(opcode, Traits(opcode))
 
 
 def create_entry(

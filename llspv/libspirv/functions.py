@@ -36,7 +36,7 @@ class SPIRVBasicBlock(SPIRVEntry):
     __slots__ = ("instructions",)
 
     def __init__(self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand]) -> None:
-        super().__init__(module, opcode, id, operands)
+        SPIRVEntry.__init__(self, module, opcode, id, operands)
         self.instructions: list[SPIRVEntry] = []
 
     def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
@@ -59,7 +59,7 @@ class SPIRVFunction(SPIRVValue):
     def __init__(
         self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand], type: SPIRVType
     ) -> None:
-        super().__init__(module, opcode, id, operands, type)
+        SPIRVValue.__init__(self, module, opcode, id, operands, type)
         self.children: list[SPIRVEntry] = []
         """The parameters, then the blocks; if decoded, also any OpLine between them."""
 
@@ -77,7 +77,13 @@ class SPIRVFunction(SPIRVValue):
         return block
 
     def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
-        flatten(self.children, flat, line)
+        if self.module.has_lines:
+            flatten(self.children, flat, line)
+        else:
+            for child in self.children:
+                flat.append(child)
+                if isinstance(child, SPIRVBasicBlock):
+                    flat += child.instructions
         flat.append(SPIRVEntry(self.module, op.FunctionEnd, 0, []))
 
     def validate(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from typing import Final, NamedTuple
 
@@ -80,7 +80,10 @@ class Table:
         self.is_mask = is_mask
         self._rows: dict[int | str, Row] = {}
         self._terms: dict[int | str, Term] = {}
+        self.has_parameters = False
+        """Whether any of its enumerants brings operands."""
         for row in rows:
+            self.has_parameters = self.has_parameters or bool(row[2])
             self._rows[row[0]] = self._rows[row[1]] = row
             if row[7]:
                 self._rows.update(dict.fromkeys(row[7].split(), row))
@@ -103,11 +106,6 @@ class Table:
     def aliases(self, key: int | str) -> list[str]:
         return self._rows[key][7].split()
 
-    @cached_property
-    def has_parameters(self) -> bool:
-        """Whether any of its enumerants brings operands."""
-        return any(row[2] for row in self._rows.values())
-
     def knows(self, value: int) -> bool:
         """Whether `selected` accounts for the whole value."""
         if self.is_mask:
@@ -127,12 +125,16 @@ INSTRUCTIONS: Final = Table(core.INSTRUCTIONS)
 def enumerants(kind: str, extended_set: str = "") -> Table | None:
     """The enumerants of an operand kind, or None if the kind is an id or a literal."""
     if extended_set in _EXTENDED_SETS:
-        tables = import_module(f"{__package__}.tables.{_EXTENDED_SETS[extended_set]}")
+        tables = import_module(f"llspv.libspirv.tables.{_EXTENDED_SETS[extended_set]}")
         if kind in tables.ENUMERANTS:
             return Table(tables.ENUMERANTS[kind], kind in tables.MASKS.split())
     if kind in core.ENUMERANTS:
         return Table(core.ENUMERANTS[kind], kind in core.MASKS.split())
     return None
+
+
+def has_enumerants(kind: str) -> bool:
+    return kind in core.ENUMERANTS
 
 
 def enumerant(kind: str, key: int | str) -> Term:
@@ -163,7 +165,7 @@ def extended_instructions(name: str) -> Table | None:
 
 @cache
 def _extended_instructions(file: str) -> Table:
-    return Table(import_module(f"{__package__}.tables.{file}").INSTRUCTIONS)
+    return Table(import_module(f"llspv.libspirv.tables.{file}").INSTRUCTIONS)
 
 
 class OperandWalk:

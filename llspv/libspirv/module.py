@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from ..errors import InvalidSPIRVError
 from . import grammar, op
-from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate, SPIRVMemberName, SPIRVName
-from .entry import MAX_WORDS, Operand, SPIRVEntry, literal_words, takes_enumerants
-from .factory import SECTION_OF, SECTIONS, create_entry, entry_class
+from .annotations import (
+    SPIRVAnnotation,
+    SPIRVDecorate,
+    SPIRVLine,
+    SPIRVMemberDecorate,
+    SPIRVMemberName,
+    SPIRVName,
+)
+from .entry import MAX_WORDS, Operand, SPIRVEntry, literal_words
+from .factory import SECTION_OF, SECTIONS, TRAITS, traits_of
 from .functions import SPIRVBasicBlock, SPIRVFunction, SPIRVFunctionParameter
 from .grammar import Need, Version
 from .preamble import (
@@ -55,6 +61,7 @@ class SPIRVModule:
         self.bound = 1
         self.generator = 0
         self.schema = 0
+        self.has_lines = False
         self.as_read: tuple[list[SPIRVEntry], list[SPIRVEntry]] | None = None
         """If decoded: the top-level entries by section, and in the file's own order."""
         self.requirements = Requirements(limits or Limits())
@@ -63,7 +70,7 @@ class SPIRVModule:
         self._names: dict[int, SPIRVName] = {}
         self._decorations: dict[int, list[SPIRVDecorate | SPIRVMemberDecorate]] = {}
         self._groups: dict[int, dict[SPIRVEntry, None]] = {}
-        self._declared = 0, 0
+        self._capability_count = self._extension_count = 0
 
     # What it holds
 
@@ -122,7 +129,10 @@ class SPIRVModule:
 
     def __iter__(self) -> Iterator[SPIRVEntry]:
         """The top-level entries, section by section."""
-        return (entry for section in self.sections.values() for entry in section)
+        entries: list[SPIRVEntry] = []
+        for section in self.sections.values():
+            entries += section
+        return iter(entries)
 
     def to_bytes(self) -> bytes:
         """The binary, in little-endian words."""
@@ -148,6 +158,19 @@ class SPIRVModule:
             raise InvalidSPIRVError("the module has no memory model")
         for entry in self:
             entry.validate()
+
+    def _dismantle(self) -> None:
+        """Cut the cycles, so that it is freed at once, and not walked by the cycle collector."""
+        for function in self.functions:
+            for block in function.children:
+                if isinstance(block, SPIRVBasicBlock):
+                    for instruction in block.instructions:
+                        if instruction.opcode != op.Phi:
+                            break
+                        instruction.operands = []
+                    block.instructions = []
+        for table in (self.sections, self._interned, self._names, self._decorations, self.entries):
+            table.clear()
 
     # Ids
 
@@ -178,19 +201,22 @@ class SPIRVModule:
     def require(self, need: Need, reason: str) -> None:
         """Declare what `need` asks for, or raise an UnsupportedError that gives `reason`."""
         required = self.requirements
+        if required.has(need):
+            return
         required.require(need, reason)
-        capabilities, extensions = self._declared
-        if capabilities < len(required.capabilities) or extensions < len(required.extensions):
-            self._declared = len(required.capabilities), len(required.extensions)
-            for name in list(required.capabilities)[capabilities:]:
-                self._declare(op.Capability, grammar.number("Capability", name))
-            for name in list(required.extensions)[extensions:]:
-                self._declare(op.Extension, name)
+        if self._capability_count < len(required.capabilities):
+            for name in list(required.capabilities)[self._capability_count :]:
+                self._declare(SPIRVCapability, op.Capability, grammar.number("Capability", name))
+            self._capability_count = len(required.capabilities)
+        if self._extension_count < len(required.extensions):
+            for name in list(required.extensions)[self._extension_count :]:
+                self._declare(SPIRVExtension, op.Extension, name)
+            self._extension_count = len(required.extensions)
 
-    def _declare(self, opcode: int, operand: Operand) -> None:
+    def _declare(self, cls: type[SPIRVEntry], opcode: int, operand: Operand) -> None:
         if (opcode, None, operand) not in self._interned:
-            entry = self._interned[opcode, None, operand] = create_entry(self, opcode, 0, [operand])
-            self.place(entry)
+            entry = self._interned[opcode, None, operand] = cls(self, opcode, 0, [operand])
+            self.sections[SECTION_OF[opcode]].append(entry)
 
     def add_capability(self, name: str) -> None:
         self.require(capability(name), f"the capability {name}")
@@ -204,17 +230,27 @@ class SPIRVModule:
         self, cls: type[E], opcode: int, operands: Sequence[Operand], type: SPIRVType | None = None
     ) -> E:
         """A new entry of class `cls` whose needs are met, but which is not placed yet."""
-        has_result, may_need = _traits(opcode)
-        entry = create_entry(self, opcode, self.new_id() if has_result else 0, [*operands], type)
+        traits = TRAITS.get(opcode) or traits_of(opcode)
+        id = 0
+        if traits.has_result:
+            id = self.bound
+            self.bound = id + 1
+        entry: SPIRVEntry
+        if traits.value_class is None:
+            entry = traits.cls(self, opcode, id, [*operands])
+        else:
+            entry = traits.value_class(self, opcode, id, [*operands], type or self.no_type)
         if not isinstance(entry, cls):
             raise InvalidSPIRVError(f"{entry.opname} is not a {cls.__name__}")
-        for need, reason in entry.needs() if may_need else ():
+        for need, reason in entry.needs() if traits.has_further_needs else traits.needs:
             self.require(need, reason)
         return entry
 
     def place(self, entry: E, section: str = "") -> E:
         """Put a top-level entry at the end of its section, or of the one given."""
         self.sections[section or SECTION_OF.get(entry.opcode, "globals")].append(entry)
+        if not isinstance(entry, SPIRVAnnotation):
+            return entry
         if isinstance(entry, (SPIRVDecorate, SPIRVMemberDecorate)):
             self._decorations.setdefault(entry.reference(0).id, []).append(entry)
         elif isinstance(entry, SPIRVName):
@@ -251,7 +287,7 @@ class SPIRVModule:
         """The top-level entry with these operands, made on first use."""
         key = (opcode, type, *operands)
         entry = self._interned.get(key)
-        if not isinstance(entry, cls):
+        if entry is None or not isinstance(entry, cls):
             entry = self._interned[key] = self.place(self.create(cls, opcode, operands, type))
         return entry
 
@@ -301,7 +337,8 @@ class SPIRVModule:
         if entry.id in self._names:
             self._names[entry.id].operands[1] = name[:_LONGEST_NAME]
         else:
-            self.place(SPIRVName(self, op.Name, 0, [entry, name[:_LONGEST_NAME]]))
+            new = self._names[entry.id] = SPIRVName(self, op.Name, 0, [entry, name[:_LONGEST_NAME]])
+            self.sections["names"].append(new)
 
     def add_member_name(self, struct: SPIRVEntry, member: int, name: str) -> SPIRVMemberName:
         return self.intern(SPIRVMemberName, op.MemberName, [struct, member, name[:_LONGEST_NAME]])
@@ -436,11 +473,12 @@ class SPIRVModule:
     def add_function(self, type: SPIRVTypeFunction, *control: str) -> SPIRVFunction:
         """A function with its parameters and no blocks yet. `control` names bits like "Inline"."""
         operands = grammar.number("FunctionControl", *control), type
-        function = self.add(SPIRVFunction, op.Function, operands, type.return_type)
-        function.children += [
-            SPIRVFunctionParameter(self, op.FunctionParameter, self.new_id(), [], parameter)
-            for parameter in type.parameter_types
-        ]
+        function = self.add(SPIRVFunction, op.Function, operands, type.type_at(0))
+        for index in range(1, len(type.operands)):
+            held = type.type_at(index)
+            parameter = SPIRVFunctionParameter(self, op.FunctionParameter, self.bound, [], held)
+            self.bound += 1
+            function.children.append(parameter)
         return function
 
     def add_instruction(
@@ -482,22 +520,16 @@ _DISTINCT_IF_DECORATED: Final = _FIXED | {
 }  # fmt: skip
 
 
-@cache
-def _traits(opcode: int) -> tuple[bool, bool]:
-    """Whether the opcode has a result, and whether any entry with it could need anything."""
-    term = grammar.INSTRUCTIONS[opcode]
-    has_own_rules = entry_class(opcode).needs is not SPIRVEntry.needs
-    return term.has_result, has_own_rules or term.need != Need() or takes_enumerants(opcode)
-
-
 def _has_ids(operands: Sequence[Operand]) -> bool:
-    return any(isinstance(operand, SPIRVEntry) for operand in operands)
+    return bool([operand for operand in operands if isinstance(operand, SPIRVEntry)])
 
 
 def _number_words(type: SPIRVType, value: float) -> list[Operand]:
     if not isinstance(type, (SPIRVTypeInt, SPIRVTypeFloat)):
         raise InvalidSPIRVError(f"a number cannot have the type {type.opname}")
-    width = type.width
+    width = type.literal(0)
+    if width <= 64 and isinstance(value, int) and 0 <= value < 1 << min(width - 1, 32):
+        return [value] if width <= 32 else [value, 0]
     if not isinstance(value, int):
         if isinstance(type, SPIRVTypeInt):
             raise InvalidSPIRVError(f"{value} is not an integer")

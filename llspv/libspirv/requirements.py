@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
@@ -11,7 +11,8 @@ from .grammar import NEWEST, OLDEST, Need, Version
 
 WIDELY_ACCEPTED: Final = (1, 4)
 """The newest version that common OpenCL drivers advertise. A hint never asks for more."""
-_ALWAYS: Final = Need()[1:]
+_NOTHING: Final = Need()
+_ALWAYS: Final = _NOTHING[1:]
 """The rest of a need that asks for a capability alone."""
 
 
@@ -24,6 +25,7 @@ class Limits(NamedTuple):
     forbidden_capabilities: frozenset[str] = frozenset()
 
 
+@lru_cache(maxsize=512)
 def capability(*names: str) -> Need:
     """The need for any one of these capabilities."""
     return Need(names)
@@ -34,6 +36,7 @@ def extension(*names: str) -> Need:
     return Need((), names, None)
 
 
+@lru_cache(maxsize=16)
 def version(major: int, minor: int) -> Need:
     """The need for this version or a later one."""
     return Need((), (), (major, minor))
@@ -58,33 +61,35 @@ class Requirements:
         self.capabilities: dict[str, str] = {}
         self.extensions: dict[str, str] = {}
         self._implied: set[str] = set()
-        self._met: set[Need] = {Need()}
+        self._met: set[Need] = {_NOTHING}
+
+    def has(self, need: Need) -> bool:
+        """Whether it is plain that `need` is met already."""
+        if need in self._met:
+            return True
+        if need[1:] == _ALWAYS and not self._implied.isdisjoint(need.capabilities):
+            self._met.add(need)
+            return True
+        return False
 
     def require(self, need: Need, reason: str) -> None:
         """Meet `need`, or raise an UnsupportedError that gives `reason` and the way out."""
-        if need in self._met:
+        if self.has(need):
             return
-        if need[1:] == _ALWAYS and self._require_quickly(need.capabilities, reason):
-            self._met.add(need)
-            return
-        self.check(need, reason)
-        self._meet(need, reason)
+        # The common case: one capability, which every version has.
+        names = need.capabilities
+        implied = _implied_in_core(names[0]) if len(names) == 1 and need[1:] == _ALWAYS else None
+        if implied is not None and implied.isdisjoint(self.limits.forbidden_capabilities):
+            self.capabilities.setdefault(names[0], reason)
+            self._implied |= implied
+        else:
+            self.check(need, reason)
+            self._meet(need, reason)
         self._met.add(need)
-
-    def _require_quickly(self, names: tuple[str, ...], reason: str) -> bool:
-        """The common case: a capability that is there, or one that every version has."""
-        if not self._implied.isdisjoint(names):
-            return True
-        implied = _implied_in_core(names[0]) if len(names) == 1 else None
-        if implied is None or not implied.isdisjoint(self.limits.forbidden_capabilities):
-            return False
-        self.capabilities.setdefault(names[0], reason)
-        self._implied |= implied
-        return True
 
     def check(self, need: Need, reason: str) -> None:
         """Raise what `require` would, but declare nothing."""
-        if need not in self._met and (obstacle := self._obstacle(need, self.limits.max_version)):
+        if not self.has(need) and (obstacle := self._obstacle(need, self.limits.max_version)):
             raise UnsupportedError(f"{reason} needs {obstacle}")
 
     def assume(self, version: Version, capabilities: list[str], extensions: list[str]) -> None:
@@ -100,12 +105,14 @@ class Requirements:
 
     def permits(self, need: Need) -> bool:
         """Whether `require` would succeed."""
-        return need in self._met or not self._obstacle(need, self.limits.max_version)
+        return self.has(need) or not self._obstacle(need, self.limits.max_version)
 
     def permits_hint(self, need: Need) -> bool:
         """Whether `need` can be met at a price that a mere hint is worth."""
+        if self.has(need):
+            return True
         ceiling = min(self.limits.max_version, max(self.version, WIDELY_ACCEPTED))
-        return need in self._met or not self._obstacle(need, ceiling)
+        return not self._obstacle(need, ceiling)
 
     def _allowed(self, need: Need) -> list[str]:
         allowed = self.limits.extensions

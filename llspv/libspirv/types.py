@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Final
 
 from ..errors import InvalidSPIRVError
 from . import grammar, op
-from .entry import SPIRVEntry
-from .grammar import Need
+from .entry import Needs, SPIRVEntry
 from .requirements import capability
 
 _INTEGER_CAPABILITIES: Final = {8: "Int8", 16: "Int16", 32: "", 64: "Int64", 4: "Int4TypeINTEL"}
@@ -52,9 +50,10 @@ class SPIRVTypeInt(SPIRVType):
     def signed(self) -> bool:
         return bool(self.literal(1))
 
-    def needs(self) -> Iterator[tuple[Need, str]]:
-        if name := _INTEGER_CAPABILITIES.get(self.width, "ArbitraryPrecisionIntegersINTEL"):
-            yield capability(name), f"an integer of {self.width} bits"
+    def needs(self) -> Needs:
+        width = self.literal(0)
+        name = _INTEGER_CAPABILITIES.get(width, "ArbitraryPrecisionIntegersINTEL")
+        return ((capability(name), f"an integer of {width} bits"),) if name else ()
 
 
 class SPIRVTypeFloat(SPIRVType):
@@ -64,11 +63,11 @@ class SPIRVTypeFloat(SPIRVType):
     def width(self) -> int:
         return self.literal(0)
 
-    def needs(self) -> Iterator[tuple[Need, str]]:
+    def needs(self) -> Needs:
         if len(self.operands) > 1:  # the encoding brings its own capability
-            yield from super().needs()
-        elif self.width in _FLOAT_CAPABILITIES:
-            yield Need(_FLOAT_CAPABILITIES[self.width]), f"a float of {self.width} bits"
+            return super().needs()
+        names = _FLOAT_CAPABILITIES.get(self.literal(0))
+        return ((capability(*names), f"a float of {self.width} bits"),) if names else ()
 
     def validate(self) -> None:
         super().validate()
@@ -86,12 +85,14 @@ class SPIRVTypeVector(SPIRVType):
     def count(self) -> int:
         return self.literal(1)
 
-    def needs(self) -> Iterator[tuple[Need, str]]:
-        if self.count not in (2, 3, 4):
-            name = "Vector16" if self.count in (8, 16) else "VectorAnyINTEL"
-            yield capability(name), f"a vector of {self.count} components"
-        if self.scalar.opcode == op.TypePointer:
-            yield capability("MaskedGatherScatterINTEL"), "a vector of pointers"
+    def needs(self) -> Needs:
+        found: Needs = ()
+        if (count := self.literal(1)) not in (2, 3, 4):
+            name = "Vector16" if count in (8, 16) else "VectorAnyINTEL"
+            found = ((capability(name), f"a vector of {count} components"),)
+        if self.type_at(0).opcode == op.TypePointer:
+            return (*found, (capability("MaskedGatherScatterINTEL"), "a vector of pointers"))
+        return found
 
     def validate(self) -> None:
         super().validate()
@@ -161,8 +162,9 @@ class SPIRVTypeImage(SPIRVType):
             return None
         return grammar.name("AccessQualifier", self.literal(7))
 
-    def needs(self) -> Iterator[tuple[Need, str]]:
-        yield from super().needs()
-        if self.access:
-            name = "ImageReadWrite" if self.access == "ReadWrite" else "ImageBasic"
-            yield capability(name), "an image"
+    def needs(self) -> Needs:
+        found = super().needs()
+        if access := self.access:
+            name = "ImageReadWrite" if access == "ReadWrite" else "ImageBasic"
+            return (*found, (capability(name), "an image"))
+        return found

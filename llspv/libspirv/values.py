@@ -33,14 +33,6 @@ class SPIRVValue(SPIRVEntry):
         if id:
             module.entries[id] = self
 
-    def encode(self, words: list[int]) -> None:
-        start = len(words)
-        if type_id := self.type.id:
-            words += (0, type_id, self.id)
-        else:
-            words += (0, self.id) if self.id else (0,)
-        self.encode_operands(words, start)
-
     def validate(self) -> None:
         super().validate()
         if term := grammar.INSTRUCTIONS.get(self.opcode):

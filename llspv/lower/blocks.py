@@ -20,6 +20,8 @@ MAX_CASES: Final = 16_383
 
 def run(module: Module, settings: Settings) -> None:
     for function in module.definitions:
+        if not function.blocks[0].instructions[-1].targets and len(function.blocks) == 1:
+            continue
         for block in list(function.blocks):
             last = block.instructions[-1]
             if len(last.targets) > 1 and len(set(last.targets)) < len(last.targets):

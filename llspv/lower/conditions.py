@@ -21,6 +21,7 @@ UNSUPPORTED_EXTENSIONS: Final = {
     "SPV_ALTERA_io_pipes": "!io_pipe_id ",
 }
 """If one is allowed, an attribute or attachment that starts so asks for what llspv cannot give."""
+_REFUSED: Final = OPAQUE | {"call.asm"}
 _NUMERIC: Final = (
     "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "icmp", "uitofp",
     "sitofp", "fptoui", "fptosi", "ptrtoint", "inttoptr", "switch", "extractelement",
@@ -40,28 +41,34 @@ def is_beyond_reach(type: Type) -> bool:
 
 
 def constructors(census: Census, settings: Settings) -> bool:
-    lists = [v for v in census.variables if v.name in CALLED_LISTS]
+    lists = census.variables and [v for v in census.variables if v.name in CALLED_LISTS]
     return bool(lists) and not settings.permits("FunctionPointersINTEL")
 
 
 def refusals(census: Census, settings: Settings) -> bool:
     module = census.module
-    if module.assembly or module.layout.big_endian or census.having("call.asm", *OPAQUE):
+    if module.assembly or module.layout.big_endian or not _REFUSED.isdisjoint(census.by_op):
         return True
     if not UNSUPPORTED_EXTENSIONS.keys().isdisjoint(settings.extensions):
         return True
     if any(variable.linkage == "appending" for variable in module.variables):
         return True
-    return has_unusual_values(census, settings) and any(map(is_beyond_reach, census.value_types))
+    return any(map(is_beyond_reach, _unusual_types(census, settings)))
 
 
 def entry_points(census: Census, settings: Settings) -> bool:
-    if any(call.callee and call.callee.is_kernel for call in census.having("call")):
-        return True
-    arguments = [a for f in census.functions if f.is_kernel for a in f.arguments]
-    if any(map(legality.wraps_by_value, arguments)):
-        return True
-    return not all(legality.is_plain_parameter(t, settings) for t in {a.type for a in arguments})
+    for call in census.having("call"):
+        if call.callee and call.callee.blocks and call.callee.is_kernel:
+            return True
+    usual = legality.usual_types(settings.target.vector_lengths)
+    for function in census.functions:
+        for argument in function.arguments if function.blocks and function.is_kernel else []:
+            if argument.attributes.pointee and legality.wraps_by_value(argument):
+                return True
+            type = argument.type
+            if type not in usual and not legality.is_plain_parameter(type, settings):
+                return True
+    return False
 
 
 def reserved_names(census: Census, settings: Settings) -> bool:
@@ -74,7 +81,7 @@ def reserved_names(census: Census, settings: Settings) -> bool:
 
 
 def workgroup_variables(census: Census, settings: Settings) -> bool:
-    has_locals = any(types.space_of(v.type) == spaces.LOCAL for v in census.variables)
+    has_locals = spaces.LOCAL in [types.space_of(v.type) for v in census.variables]
     return has_locals and any(f.blocks and not f.is_kernel for f in census.functions)
 
 
@@ -87,7 +94,7 @@ def local_initializers(census: Census, settings: Settings) -> bool:
 
 
 def initializers(census: Census, settings: Settings) -> bool:
-    return bool(late_addresses(census.module))
+    return bool(census.variables and late_addresses(census.module))
 
 
 def expressions(census: Census, settings: Settings) -> bool:
@@ -118,7 +125,9 @@ def traps(census: Census, settings: Settings) -> bool:
 def atomics(census: Census, settings: Settings) -> bool:
     if "__spirv_AtomicF" in census.declared_names:
         return True
-    return any(i.atomic for i in census.having("atomicrmw", "cmpxchg", "fence", "load", "store"))
+    return bool(
+        [i for i in census.having("atomicrmw", "cmpxchg", "fence", "load", "store") if i.atomic]
+    )
 
 
 def has_long_initializer(variable: GlobalVariable) -> bool:
@@ -127,22 +136,28 @@ def has_long_initializer(variable: GlobalVariable) -> bool:
 
 
 def memory(census: Census, settings: Settings) -> bool:
-    natural = legality.NaturalTypes(census.module.layout, settings)
-    widths = {v.type.bits for i in census.having("getelementptr") for v in i.operands[1:]}
-    return (
-        not all(map(natural.__contains__, census.memory_types))
-        or not widths.issubset(legality.MACHINE_WIDTHS)
-        or any(map(legality.is_too_long, census.constants))
-        or any(map(has_long_initializer, census.variables))
+    if not legality.are_natural(census.memory_types, census.module.layout, settings):
+        return True
+    for address in census.having("getelementptr"):
+        for index in address.operands[1:]:
+            if index.type.bits not in legality.MACHINE_WIDTHS:
+                return True
+    listed = [v for v in census.constants if v.type.parts]
+    return any(map(legality.is_too_long, listed)) or any(
+        map(has_long_initializer, census.variables)
     )
 
 
+def _unusual_types(census: Census, settings: Settings) -> set[Type]:
+    return census.value_types - legality.usual_types(settings.target.vector_lengths)
+
+
 def has_unusual_values(census: Census, settings: Settings) -> bool:
-    return not census.value_types.issubset(legality.usual_types(settings.target.vector_lengths))
+    return not census.value_types <= legality.usual_types(settings.target.vector_lengths)
 
 
 def aggregates(census: Census, settings: Settings) -> bool:
-    return any(types.is_aggregate(merge.type) for merge in census.having("phi", "select"))
+    return any(map(types.is_aggregate, {merge.type for merge in census.having("phi", "select")}))
 
 
 def bitcasts(census: Census, settings: Settings) -> bool:
@@ -150,7 +165,7 @@ def bitcasts(census: Census, settings: Settings) -> bool:
 
 
 def vectors(census: Census, settings: Settings) -> bool:
-    return any(legality.is_odd_vector(type, settings) for type in census.value_types)
+    return any(legality.is_odd_vector(type, settings) for type in _unusual_types(census, settings))
 
 
 def bfloat(census: Census, settings: Settings) -> bool:
@@ -162,11 +177,16 @@ def native_bfloat(census: Census, settings: Settings) -> bool:
 
 
 def odd_integers(census: Census, settings: Settings) -> bool:
-    return any(legality.is_odd_integer(type) and type.bits % 64 for type in census.value_types)
+    return any(
+        legality.is_odd_integer(type) and type.bits % 64
+        for type in _unusual_types(census, settings)
+    )
 
 
 def wide_integers(census: Census, settings: Settings) -> bool:
-    return any(isinstance(type, IntType) and type.bits > 64 for type in census.value_types)
+    return any(
+        isinstance(type, IntType) and type.bits > 64 for type in _unusual_types(census, settings)
+    )
 
 
 def uses_bool_as_number(instruction: Instruction) -> bool:
@@ -178,6 +198,10 @@ def uses_bool_as_number(instruction: Instruction) -> bool:
 
 
 def booleans(census: Census, settings: Settings) -> bool:
-    return types.I1 in census.value_types and any(
-        map(uses_bool_as_number, census.having(*_NUMERIC))
-    )
+    if types.I1 not in census.value_types:
+        return False
+    for instruction in census.having(*_NUMERIC):
+        has_bool = instruction.type.bits == 1 or instruction.operands[-1].type.bits == 1
+        if has_bool and uses_bool_as_number(instruction):
+            return True
+    return False

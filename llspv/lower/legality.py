@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final
 
 from ..ir import cfg, types
@@ -74,6 +74,20 @@ def is_too_long(value: Value | None) -> bool:
 
 def has_odd_index(address: Instruction) -> bool:
     return any(index.type.bits not in MACHINE_WIDTHS for index in address.operands[1:])
+
+
+@lru_cache(maxsize=4)
+def _spir_layout(bits: int) -> DataLayout:
+    return DataLayout("", bits)
+
+
+def are_natural(held: set[Type], layout: DataLayout, settings: Settings) -> bool:
+    """Whether all are in `NaturalTypes`."""
+    is_usual = held <= usual_types(settings.target.vector_lengths)
+    if is_usual and layout.sizes_agree(_spir_layout(layout.address_type.bits)):
+        return True
+    natural = NaturalTypes(layout, settings)
+    return all(type in natural for type in held)
 
 
 class NaturalTypes:

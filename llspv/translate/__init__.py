@@ -27,13 +27,15 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
     context = ModuleContext(module, settings)
     add_preamble(context)
     roots: list[GlobalValue] = [v for v in module.variables if _is_exported(v)]
-    for value in roots + list(module.definitions):
+    definitions = module.definitions
+    roots += definitions
+    for value in roots:
         try:
             context.constant(value)
         except Exception as fault:
             raise located(fault, module, value) from fault.__cause__
     declare_unread(context)
-    bodies = {f: translate_body(FunctionContext(context, f), HANDLERS) for f in module.definitions}
+    bodies = {f: translate_body(FunctionContext(context, f), HANDLERS) for f in definitions}
     _add_metadata(context, list(bodies.values()))
     if context.wants_debug_info:
         from .debug_info import add_debug_info
@@ -54,7 +56,7 @@ def _add_metadata(context: ModuleContext, bodies: list[FunctionContext]) -> None
     """What only some modules have, or only some options ask for."""
     module, settings = context.ir, context.settings
     symbols: list[GlobalValue] = [*module.variables, *module.functions]
-    if any("!spirv." in s.metadata or s.name == "llvm.global.annotations" for s in symbols):
+    if [s for s in symbols if "!spirv." in s.metadata or s.name == "llvm.global.annotations"]:
         from .decorations import decorate_globals
 
         decorate_globals(context, symbols)

@@ -41,7 +41,7 @@ def _insert_element(context: FunctionContext, instruction: Instruction) -> SPIRV
 
 
 def _shuffle(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
-    first, second = map(context.value, instruction.operands)
+    first, second = context.value(instruction.operands[0]), context.value(instruction.operands[1])
     lanes = [lane & 0xFFFFFFFF for lane in instruction.indices]
     return context.emit(op.VectorShuffle, context.types[instruction.type], first, second, *lanes)
 

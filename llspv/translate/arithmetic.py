@@ -15,9 +15,10 @@ from .opcodes import BINARY, CASTS, FLOAT_COMPARES, INTEGER_COMPARES, LOGICAL, s
 
 def _binary(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     left, right = instruction.operands
-    first = context.value(left)
+    first = context.values.get(left) or context.value(left)
+    second = context.values.get(right) or context.value(right)
     opcode = (LOGICAL if instruction.type.bits == 1 else BINARY)[instruction.op]
-    return context.emit(opcode, first.type, first, context.value(right))
+    return context.emit(opcode, first.type, first, second)
 
 
 def _negate(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
@@ -28,10 +29,11 @@ def _negate(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
 def _integer_compare(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     left, right = instruction.operands
     opcode = (LOGICAL if left.type.bits == 1 else INTEGER_COMPARES)[instruction.predicate]
-    # OpPtrEqual would need SPIR-V 1.4 and equal pointees, and has no ordered kin.
-    read = _address if isinstance(left.type, PointerType) else FunctionContext.value
     type = context.types[instruction.type]
-    return context.emit(opcode, type, read(context, left), read(context, right))
+    # OpPtrEqual would need SPIR-V 1.4 and equal pointees, and has no ordered kin.
+    if isinstance(left.type, PointerType):
+        return context.emit(opcode, type, _address(context, left), _address(context, right))
+    return context.emit(opcode, type, context.value(left), context.value(right))
 
 
 def _address(context: FunctionContext, pointer: Value) -> SPIRVValue:

@@ -8,7 +8,7 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import values as ir
 from ..ir.places import located
-from ..ir.types import Type
+from ..ir.types import HALF
 from ..libspirv import SPIRVValue
 from . import aggregates, arithmetic, calls, control, memory
 from .context import FunctionContext
@@ -27,8 +27,8 @@ HANDLERS: Final[dict[str, Handler]] = {
 
 
 def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> FunctionContext:
-    module, function, values = context.module, context.ir, context.values
-    seen: set[Type] = set()
+    module, function, spirv, values = context.module, context.ir, context.spirv, context.values
+    keeps_origins = module.wants_debug_info
     instruction = None
     try:
         for block in function.blocks:
@@ -36,27 +36,28 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
             code = context.block.instructions
             module.name(context.block, block.name)
             for instruction in block.instructions:
-                if instruction.op == "debug":
-                    continue
                 handler = handlers.get(instruction.op)
                 if handler is None:
+                    if instruction.op == "debug":
+                        continue
                     raise UnsupportedError(f"`{instruction.op}` has no SPIR-V form")
-                fresh, start = module.spirv.bound, len(code)
+                fresh, start = spirv.bound, len(code) if keeps_origins else 0
                 result = values[instruction] = handler(context, instruction)
-                if module.wants_debug_info:
-                    context.origins[instruction] = code[start:]
-                seen.add(instruction.type)
                 if result.id >= fresh:  # not an operand that was passed through
                     if instruction.flags:
                         decorate_flags(module, instruction, result)
                     if not instruction.name.isdigit():
                         module.name(result, instruction.name)
-                if "!spirv." in instruction.metadata:
+                if keeps_origins:
+                    context.origins[instruction] = code[start:]
+                if instruction.metadata and "!spirv." in instruction.metadata:
                     from .decorations import decorate_result
 
                     values[instruction] = decorate_result(context, instruction, result, fresh)
         for block in function.blocks:
-            for instruction in block.phis():
+            for instruction in block.instructions:
+                if instruction.op != "phi":
+                    break
                 control.complete_phi(context, instruction)
         instruction = None
         if module.has_loop_hints:
@@ -65,7 +66,8 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
             add_loop_controls(context)
     except Exception as fault:
         raise located(fault, module.ir, function, instruction) from fault.__cause__
-    for type in seen.union(constant.type for constant in context.constants):
-        module.compute_with(type)
+    if HALF in context.types:
+        for type in {value.type for value in [*function.instructions(), *context.constants]}:
+            module.compute_with(type)
     context.blocks[function.blocks[0]].instructions[:0] = context.variables
     return context

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Final
 
 from ..errors import UnsupportedError
@@ -12,14 +13,15 @@ from ..libspirv import SPIRVValue, grammar, op
 from .context import FunctionContext, ModuleContext, pointee_of
 
 PREFIX: Final = "__spirv_BuiltIn"
+_IMPORT: Final = grammar.number("LinkageType", "Import")
 _PER_DIMENSION: Final = frozenset([
     "NumWorkgroups", "WorkgroupSize", "WorkgroupId", "LocalInvocationId", "GlobalInvocationId",
     "GlobalSize", "EnqueuedWorkgroupSize", "GlobalOffset",
 ])  # fmt: skip
 
 
-def _type_of(context: ModuleContext, name: str) -> Type:
-    size = context.ir.layout.address_type
+@lru_cache(maxsize=256)
+def _type_of(name: str, size: Type) -> Type:
     if name in _PER_DIMENSION:
         return types.vector(size, 3)
     if name in ("GlobalLinearId", "LocalInvocationIndex"):
@@ -30,23 +32,23 @@ def _type_of(context: ModuleContext, name: str) -> Type:
 def _variable(context: ModuleContext, term: grammar.Term) -> SPIRVValue:
     variable = context.built_ins.get(term.name)
     if variable is None:
-        spirv, type = context.spirv, context.types[_type_of(context, term.name)]
+        spirv = context.spirv
+        type = context.types[_type_of(term.name, context.ir.layout.address_type)]
         if term.name.endswith("Mask") and context.settings.permits("GroupNonUniformBallot"):
             spirv.add_capability("GroupNonUniformBallot")  # the one that OpenCL knows
         variable = spirv.add_variable(spirv.add_pointer_type("Input", type))
         context.built_ins[term.name] = variable
         context.name(variable, PREFIX + term.name)
         variable.decorate("BuiltIn", term.number)
-        variable.decorate("Constant")
-        variable.set_linkage(PREFIX + term.name, "Import")  # drivers look for it
+        context.hint(variable, "Constant")
+        variable.decorate("LinkageAttributes", PREFIX + term.name, _IMPORT)  # drivers look for it
     return variable
 
 
 def declare_unread(context: ModuleContext) -> None:
     """The built-ins that the IR declares as globals are part of its interface, read or not."""
-    table = grammar.enumerants("BuiltIn")
     for variable in context.ir.variables:
-        if table and variable.name.startswith(PREFIX):
+        if variable.name.startswith(PREFIX) and (table := grammar.enumerants("BuiltIn")):
             term = table.get(variable.name.removeprefix(PREFIX))
             if term and context.spirv.requirements.permits_hint(term.need):
                 _variable(context, term)
@@ -54,7 +56,7 @@ def declare_unread(context: ModuleContext) -> None:
 
 def read_built_in(context: FunctionContext, call: Instruction, term: grammar.Term) -> SPIRVValue:
     """With an argument, a component; without, the whole variable."""
-    held, indices = _type_of(context.module, term.name), call.operands
+    held, indices = _type_of(term.name, context.types.layout.address_type), call.operands
     type = held.scalar if indices else held
     fits = isinstance(call.type.scalar, IntType) and call.type.bits > 1
     if indices:

@@ -13,7 +13,6 @@ from ..ir.types import IntType, PointerType, StructType, TargetType, Type
 from ..ir.values import Function, Instruction, Value, integer_of
 from ..libspirv import grammar
 from ..libspirv.requirements import capability, extension, version
-from .context import FunctionContext
 from .signatures import component, is_matrix
 
 _ORDERING_BITS: Final = 0x1E
@@ -25,21 +24,26 @@ _VULKAN_SEMANTICS: Final = 0xF000
 
 
 class Use:
-    """One call of a builtin."""
+    """One call of a builtin. A rule sees its types and constants, and no more of the module."""
 
-    def __init__(self, context: FunctionContext, call: Instruction, name: str) -> None:
-        self.context, self.name, self.type, self.operands = context, name, call.type, call.operands
+    def __init__(
+        self, call: Instruction, name: str, size: Type, global_spaces: tuple[int, ...]
+    ) -> None:
+        self.name, self.type, self.operands = name, call.type, call.operands
+        self.address_type = size
+        self.needs: list[tuple[grammar.Need, str]] = []
+        self._global_spaces = global_spaces
 
     def demand(self, condition: object, what: str) -> None:
         if not condition:
             raise UnsupportedError(f"{self.name} needs {what}")
 
     def require(self, name: str) -> None:
-        self.context.spirv.require(capability(name), self.name)
+        self.needs.append((capability(name), self.name))
 
     def space(self, index: int) -> int:
         space = types.space_of(self.operands[index].type)
-        return spaces.GLOBAL if space in self.context.types.parts_of_global else space
+        return spaces.GLOBAL if space in self._global_spaces else space
 
 
 def has_rules(name: str, kinds: list[str], involved: Iterable[Type]) -> bool:
@@ -48,16 +52,16 @@ def has_rules(name: str, kinds: list[str], involved: Iterable[Type]) -> bool:
     return has_bfloat or _rule_for(name) is not None or any(kind != "IdRef" for kind in kinds)
 
 
-def apply_rules(context: FunctionContext, call: Instruction, name: str, kinds: list[str]) -> None:
-    """Refuse the call, or declare what it needs."""
-    use = Use(context, call, name)
-    for index, (kind, operand) in enumerate(zip(kinds, call.operands, strict=True)):
+def apply_rules(use: Use, kinds: list[str]) -> None:
+    """Refuse the call, or note what it needs."""
+    name = use.name
+    for index, (kind, operand) in enumerate(zip(kinds, use.operands, strict=True)):
         if kind in ("IdScope", "IdMemorySemantics"):
             use.demand(operand.type is types.I32, "i32 scopes and memory semantics")
             (_scope if kind == "IdScope" else _semantics)(use, integer_of(operand) or 0)
         elif kind == "MemoryAccess":
             _access(use, index, "MemoryAccess" in kinds[:index])
-    if call.type.scalar is types.BFLOAT or types.BFLOAT in [v.type.scalar for v in call.operands]:
+    if use.type.scalar is types.BFLOAT or types.BFLOAT in [v.type.scalar for v in use.operands]:
         use.demand(any(part in name for part in _TAKE_BFLOAT), "another type than bfloat")
     if rule := _rule_for(name):
         rule(use)
@@ -74,7 +78,7 @@ def _semantics(use: Use, semantics: int) -> None:
 
 def _access(use: Use, index: int, is_second: bool) -> None:
     if is_second:
-        use.context.spirv.require(version(1, 4), f"a second memory operand of {use.name}")
+        use.needs.append((version(1, 4), f"a second memory operand of {use.name}"))
     if (integer_of(use.operands[index]) or 0) & grammar.number("MemoryAccess", "Aligned"):
         align = integer_of(use.operands[index + 1]) or 0
         use.demand(align.bit_count() == 1, f"an alignment that is a power of two, not {align}")
@@ -121,7 +125,7 @@ def _group(use: Use) -> None:
         use.demand(size.bit_count() == 1, "a cluster size that is a constant power of two")
     if use.name.endswith("Broadcast") and "NonUniform" in use.name:
         if integer_of(use.operands[2]) is None:
-            use.context.spirv.require(version(1, 5), f"{use.name} from a computed index")
+            use.needs.append((version(1, 5), f"{use.name} from a computed index"))
     elif use.name.endswith("QuadSwap"):
         use.demand(integer_of(use.operands[2]) in (0, 1, 2), "a constant direction from 0 to 2")
     elif use.name == "OpGroupAsyncCopy":
@@ -129,7 +133,7 @@ def _group(use: Use) -> None:
             {use.space(1), use.space(2)} == {spaces.GLOBAL, spaces.LOCAL},
             "one global and one local pointer",
         )
-        size_type = use.context.module.ir.layout.address_type
+        size_type = use.address_type
         use.demand(use.operands[3].type is size_type, f"a count of type {size_type}")
 
 
@@ -241,7 +245,7 @@ def _matrix_product(use: Use) -> None:
 def _printf(use: Use) -> None:
     if use.space(0) != spaces.CONSTANT:
         need = extension("SPV_EXT_relaxed_printf_string_address_space")
-        use.context.spirv.require(need, "a printf format outside constant memory")
+        use.needs.append((need, "a printf format outside constant memory"))
 
 
 def _vector_access(use: Use) -> None:

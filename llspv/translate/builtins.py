@@ -8,8 +8,8 @@ instructions whose operands are not simply the call's.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Final, NamedTuple
+from functools import lru_cache
+from typing import Final
 
 from ..errors import UnsupportedError
 from ..ir import spaces, types
@@ -21,8 +21,9 @@ from ..libspirv import SPIRVInstruction, SPIRVValue, entry_class, grammar, op
 from ..libspirv.entry import Operand
 from ..libspirv.functions import TERMINATORS
 from .built_in_variables import read_built_in
-from .builtin_rules import apply_rules, has_rules
+from .builtin_rules import Use, apply_rules, has_rules
 from .context import FunctionContext, pointee_of
+from .images import with_texel_operands
 from .pointees import is_storable
 from .signatures import Shape, component, is_matrix, row_of
 
@@ -34,7 +35,10 @@ _SUCCESSORS: Final = {
 _STRUCTURAL: Final = TERMINATORS | {
     op.Phi, op.LoopMerge, op.SelectionMerge, op.FunctionCall, op.FunctionEnd, op.ExtInst, op.NoLine,
 }  # fmt: skip
-_MOST_PLANS: Final = 256
+_CONSTANTS: Final = (op.ConstantSampler, op.ConstantNull)
+_MOST_PLANS: Final = 64
+_MOST_VERDICTS: Final = 32
+_MOST_ARGUMENTS: Final = 32
 _BOOLS: Final = frozenset(["b", "B", "B~"])
 _TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel")
 _UNVALIDATED: Final = ("OpConstantPipeStorage", "OpTaskSequence")
@@ -51,25 +55,45 @@ _IRREGULAR: Final = (
 )  # fmt: skip
 
 
-class Plan(NamedTuple):
+class Plan:
     """How to pass arguments of some types."""
 
-    steps: list[Type | None]
-    """For each: None as it is, `i1` as a bool, or else its pointee; `void` if the call tells."""
-    kinds: list[str]
-    """Empty if there are literals, which each call must be checked for."""
-    has_rules: bool
-    is_plain: bool
+    def __init__(self, steps: list[Type | None], is_checked: bool, is_shared: bool) -> None:
+        self.steps = steps
+        """For each: None as it is, `i1` as a bool, or else its pointee; `void` if the call tells."""
+        self.is_checked = is_checked
+        """Whether there are literals or rules, which depend on constant arguments too."""
+        self.is_shared = is_shared
+        """Whether it holds in every module."""
+        self.verdicts: dict[tuple[int, ...], Verdict] = {}
+        """By the bits of each argument, or -1 if it is no constant."""
 
 
-class Builtin(NamedTuple):
-    translate: Callable[[FunctionContext, Instruction, Builtin], SPIRVValue]
-    term: grammar.Term
-    signature: Signature
-    row: list[str]
-    suffixes: tuple[str, ...]
-    plans: dict[tuple[Type, ...], Plan]
-    """By the types of the result, of an address and of the arguments."""
+class Verdict:
+    """What is known of a call that has passed the checks."""
+
+    def __init__(self, kinds: list[str], needs: list[tuple[grammar.Need, str]]) -> None:
+        self.is_id = [kind.startswith("Id") for kind in kinds]
+        self.needs = needs
+
+
+class Builtin:
+    def __init__(
+        self,
+        translate: Callable[[FunctionContext, Instruction, Builtin], SPIRVValue],
+        term: grammar.Term,
+        signature: Signature,
+        suffixes: tuple[str, ...],
+        fault: str = "",
+    ) -> None:
+        self.translate, self.term = translate, term
+        self.signature, self.suffixes = signature, suffixes
+        self.row = row_of(term.name)
+        self.is_irregular = any(part in term.name for part in _IRREGULAR)
+        self.fault = fault
+        """Why no call of it can be translated, unless `irregular` has a way."""
+        self.plans: dict[tuple[Type, ...], Plan] = {}
+        """By the types of the result, of an address and of the arguments."""
 
 
 @lru_cache(maxsize=4096)
@@ -92,13 +116,18 @@ def find_builtin(symbol: str) -> Builtin | None:
         name = _SUCCESSORS.get(name, name)
     if table is None or name not in table:
         return None
-    term = table[name]
-    return Builtin(translate, term, signature, row_of(term.name), tuple(suffixes), {})
+    fault = _fault(table[name]) if table is grammar.INSTRUCTIONS else ""
+    return Builtin(translate, table[name], signature, tuple(suffixes), fault)
 
 
-@cache
-def _mentions(name: str, parts: tuple[str, ...]) -> bool:
-    return any(part in name for part in parts)
+def _fault(term: grammar.Term) -> str:
+    if term.name.startswith(_UNVALIDATED):
+        return f"llspv does not support {term.name}: spirv-val accepts no use of it"
+    is_plain = entry_class(term.number) is SPIRVInstruction and term.has_type == term.has_result
+    is_plain &= not any(part in term.name for part in _INEXPRESSIBLE)
+    if term.number in _CONSTANTS or (is_plain and term.number not in _STRUCTURAL):
+        return ""
+    return f"{term.name} cannot be written as a call"
 
 
 def _built_in_variable(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
@@ -111,7 +140,9 @@ def _extended_instruction(
     term = builtin.term
     if term.operands[-1] == "LiteralInteger" and len(call.operands) == 2:
         call = call.copy([*call.operands, ConstantInt(types.I32, call.type.lanes)])  # vloadn's n
-    instructions = context.spirv.add_ext_inst_import("OpenCL.std")
+    instructions = context.module.library
+    if instructions is None:
+        instructions = context.module.library = context.spirv.add_ext_inst_import("OpenCL.std")
     operands = operands_of(context, call, builtin)
     type = context.types[call.type]
     return context.emit(op.ExtInst, type, instructions, term.number, *operands)
@@ -123,28 +154,21 @@ def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) 
         return _through_sret(context, call, builtin)
     if term.has_result == (call.type is types.VOID):
         raise UnsupportedError(f"{term.name} has {'a' if term.has_result else 'no'} result")
-    if _mentions(term.name, _IRREGULAR):
+    if builtin.is_irregular:
         from .irregular import HANDLERS
 
         if term.name in HANDLERS:
             return HANDLERS[term.name](context, call, builtin)
-    is_constant = term.name in ("OpConstantSampler", "OpConstantNull")
-    is_plain = entry_class(term.number) is SPIRVInstruction and term.has_type == term.has_result
-    if term.name.startswith(_UNVALIDATED):
-        raise UnsupportedError(
-            f"llspv does not support {term.name}: spirv-val accepts no use of it"
-        )
-    is_plain &= not _mentions(term.name, _INEXPRESSIBLE)
-    if not is_constant and (term.number in _STRUCTURAL or not is_plain):
-        raise UnsupportedError(f"{term.name} cannot be written as a call")
+    if builtin.fault:
+        raise UnsupportedError(builtin.fault)
     context.spirv.requirements.check(term.need, term.name)
     if term.name.startswith("OpImage"):
-        from .images import with_texel_operands
-
         can_tell = context.module.settings.max_version >= (1, 4)
         call = with_texel_operands(call, term.name, _is_unsigned(builtin) if can_tell else None)
+    if term.name.startswith(("OpImage", "OpSampledImage")) and call.operands:
+        context.types[call.operands[0].type]  # refuses an image with the wrong parameters
     operands = operands_of(context, call, builtin)
-    if is_constant:
+    if term.number in _CONSTANTS:
         return context.spirv.intern(SPIRVValue, term.number, operands, context.types[call.type])
     if term.name[3:] == "Convert" and call.type is call.operands[0].type:
         return context.value(call.operands[0])  # SPIR-V converts only between widths
@@ -201,17 +225,15 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
     arguments = call.operands
     key = (call.type, context.types.layout.address_type, *[value.type for value in arguments])
     plan = builtin.plans.get(key) or _plan(builtin, key, arguments)
-    if plan.is_plain:
-        return [context.value(argument) for argument in arguments]
-    kinds = plan.kinds or operand_kinds(builtin.term, arguments)
-    if plan.has_rules:
-        apply_rules(context, call, builtin.term.name, kinds)
+    verdict = _verdict(context, call, builtin, plan) if plan.is_checked else None
+    values = context.values
     operands: list[Operand] = []
-    for index, (argument, kind, step) in enumerate(zip(arguments, kinds, plan.steps, strict=True)):
-        if not kind.startswith("Id"):
+    for index, argument in enumerate(arguments):
+        step = plan.steps[index]
+        if verdict is not None and not verdict.is_id[index]:
             operands.append(literal(argument))
         elif step is None:
-            operands.append(context.value(argument))
+            operands.append(values.get(argument) or context.value(argument))
         elif step is types.I1 and argument.type.bits:
             operands.append(_truth(context, argument))
         elif isinstance(argument, ir.Function) and builtin.term.name.startswith(_TAKE_FUNCTIONS):
@@ -221,10 +243,37 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
             operands.append(context.pointer_as(argument, context.types[pointee]))
         else:
             operands.append(context.value(argument))
-    if context.types.splits_global and not _mentions(builtin.term.name, _IRREGULAR):
+    if context.types.splits_global and not builtin.is_irregular:
         pairs = zip(arguments, operands, strict=True)
         return [_in_whole_global(context, argument.type, operand) for argument, operand in pairs]
     return operands
+
+
+def _verdict(context: FunctionContext, call: Instruction, builtin: Builtin, plan: Plan) -> Verdict:
+    """Check the literals and the rules, unless a call like this one has passed, and meet its needs."""
+    bits: list[int] = []
+    is_shared = plan.is_shared
+    for argument in call.operands:
+        if isinstance(argument, ConstantInt):
+            bits.append(argument.value)
+        elif isinstance(argument, ir.ConstantFloat):
+            bits.append(argument.bits)
+        elif isinstance(argument, ir.Constant):
+            is_shared = False
+        else:
+            bits.append(-1)
+    key = tuple(bits)
+    verdict = plan.verdicts.get(key) if is_shared else None
+    if verdict is None:
+        kinds, map = operand_kinds(builtin.term, call.operands), context.types
+        use = Use(call, builtin.term.name, map.layout.address_type, map.parts_of_global)
+        apply_rules(use, kinds)
+        verdict = Verdict(kinds, use.needs)
+        if is_shared and len(plan.verdicts) < _MOST_VERDICTS:
+            plan.verdicts[key] = verdict
+    for need, reason in verdict.needs:
+        context.spirv.require(need, reason)
+    return verdict
 
 
 def _in_whole_global(context: FunctionContext, type: Type, operand: Operand) -> Operand:
@@ -253,10 +302,13 @@ def _plan(builtin: Builtin, key: tuple[Type, ...], arguments: list[Value]) -> Pl
         else:
             is_member = pattern[0] == "=" or term.name.startswith("OpComposite")
             steps.append(types.I8 if is_member else types.VOID)
-    all_ids = all(kind.startswith("Id") for kind in kinds)
-    checked = has_rules(term.name, kinds, key)
-    plan = Plan(steps, kinds if all_ids else [], checked, all_ids and not (checked or any(steps)))
-    is_shared = all(type.home is types.VOID.home for type in key)  # or it keeps a module alive
+    # A module's own type would keep it alive, and what a higher space means depends on its triple.
+    is_shared = len(given) <= _MOST_ARGUMENTS and all(
+        type.home is types.SHARED
+        and not (isinstance(type, PointerType) and type.space > spaces.GENERIC)
+        for type in key
+    )
+    plan = Plan(steps, has_rules(term.name, kinds, key), is_shared)
     if is_shared and len(builtin.plans) < _MOST_PLANS:
         builtin.plans[key] = plan
     return plan

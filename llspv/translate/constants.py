@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 
 def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
+    if isinstance(value, ir.ConstantInt):
+        return context.spirv.add_constant(context.types[value.type], value.value)
     if isinstance(value, ir.Function):
         return declare_function(context, value)
     if isinstance(value, ir.GlobalVariable):
         return _variable_after_its_needs(context, value)
     spirv, type = context.spirv, context.types[value.type]
-    if isinstance(value, ir.ConstantInt):
-        return spirv.add_constant(type, value.value)
     if isinstance(value, ir.ConstantFloat):
         return spirv.add_constant(type, value.bits)
     if isinstance(value, ir.Undef):
@@ -34,12 +34,18 @@ def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
         byte = {n: spirv.add_constant(context.types[types.I8], n) for n in sorted(set(value.data))}
         return spirv.add_composite_constant(type, [byte[n] for n in value.data])
     if isinstance(value, ir.ConstantAggregate) and value.operands:
-        members = [constant_as(context, v, context.types[v.type]) for v in value.operands]
-        return spirv.add_composite_constant(type, members)
+        return spirv.add_composite_constant(type, [_member(context, v) for v in value.operands])
     if isinstance(value, ir.ConstantExpr):
         return _expression(context, value.instruction)
     assert isinstance(value, ir.Constant), "a value is used before its definition"
     return spirv.add_null_constant(type)
+
+
+def _member(context: ModuleContext, value: ir.Value) -> SPIRVValue:
+    member = constant_as(context, value, context.types[value.type])
+    if member.opcode == op.Variable:  # a composite takes only constants
+        return context.spirv.add_spec_constant_op(member.type, op.Bitcast, member)
+    return member
 
 
 def constant_as(context: ModuleContext, value: ir.Value, type: SPIRVType) -> SPIRVValue:

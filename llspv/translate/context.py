@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import Final
 
 from ..ir import values as ir
 from ..ir.module import Module
-from ..ir.types import Type
+from ..ir.types import HALF, Type
 from ..libspirv import (
     SPIRVBasicBlock,
     SPIRVDecorate,
@@ -28,7 +29,12 @@ from .constants import address_of, translate_constant
 from .pointees import invoked_functions
 from .types import TypeMap
 
-_LOOP_HINT: Final = re.compile(r'"llvm\.loop\.(?!mustprogress|isvectorized|unroll\.runtime)')
+_LOOP_HINT: Final = r'"llvm\.loop\.(?!mustprogress|isvectorized|unroll\.runtime)'
+
+
+@cache
+def _decoration(kind: str) -> grammar.Term:
+    return grammar.enumerant("Decoration", kind)
 
 
 class ModuleContext:
@@ -40,15 +46,21 @@ class ModuleContext:
         self.constants: dict[ir.Value, SPIRVValue] = {}
         """Global variables and functions too."""
         self.built_ins: dict[str, SPIRVValue] = {}
+        self.library: SPIRVEntry | None = None
+        """The import of OpenCL.std, once it is used."""
         self.spec_constants: dict[tuple[int, Type, int], SPIRVValue] = {}
         """By id, type and default."""
         self.newer_math_modes: list[tuple[SPIRVValue, int]] = []
         """Fast-math modes of instructions that can have one only from SPIR-V 1.6 on."""
         text = module.metadata.text
         self.wants_debug_info = "\n!llvm.dbg.cu = " in text and not settings.strip_debug
-        self.has_loop_hints = bool(_LOOP_HINT.search(text)) if '"llvm.loop.' in text else False
+        self.has_loop_hints = '"llvm.loop.' in text and bool(re.search(_LOOP_HINT, text))
+        self.has_qualifiers = "volatile" in text or "restrict" in text
+        """Whether a kernel's argument may have a qualifier that needs a decoration."""
+        self.lists_modes = "!spirv.ExecutionMode" in text
         self.invoked = invoked_functions(module)
-        self._hints: dict[str, int | None] = {}
+        self._hints: dict[str, int] = {}
+        """Each decoration's number, or -1 if it is not worth its price."""
 
     def constant(self, value: ir.Value) -> SPIRVValue:
         found = self.constants.get(value)
@@ -67,14 +79,14 @@ class ModuleContext:
         This is the fast way, for decorations whose arguments need nothing and that come once.
         """
         spirv = self.spirv
-        if kind not in self._hints:
-            term = grammar.enumerant("Decoration", kind)
+        number = self._hints.get(kind)
+        if number is None:
+            term = _decoration(kind)
             permitted = spirv.requirements.permits_hint(term.need)
-            self._hints[kind] = term.number if permitted else None
+            number = self._hints[kind] = term.number if permitted else -1
             if permitted:
                 spirv.require(term.need, f"the decoration {kind}")
-        number = self._hints[kind]
-        if number is not None:
+        if number >= 0:
             spirv.attach(target, SPIRVDecorate(spirv, op.Decorate, 0, [target, number, *arguments]))
 
     def name(self, entry: SPIRVEntry, name: str) -> None:
@@ -83,7 +95,7 @@ class ModuleContext:
 
     def compute_with(self, type: Type) -> None:
         """Note a value's type: a pointer to `half` needs only Float16Buffer, but a `half` more."""
-        if type.scalar.text == "half":
+        if type.scalar is HALF:
             self.spirv.require(capability("Float16"), "a value of type half")
 
 
@@ -111,8 +123,10 @@ class FunctionContext:
         found = self.values.get(value)
         if found is None:
             module = self.module
-            is_function = isinstance(value, ir.Function)
-            found = address_of(module, value) if is_function else module.constant(value)
+            if isinstance(value, ir.Function):
+                found = address_of(module, value)
+            elif (found := module.constants.get(value)) is None:
+                found = module.constants[value] = translate_constant(module, value)
             self.values[value] = found
             self.constants.append(value)
         return found
@@ -120,20 +134,20 @@ class FunctionContext:
     def emit(self, opcode: int, type: SPIRVType, *operands: Operand) -> SPIRVValue:
         """A core instruction that needs nothing; `spirv.add_instruction` serves the others."""
         spirv = self.spirv
-        instruction = SPIRVInstruction(spirv, opcode, spirv.bound, list(operands), type)
+        instruction = SPIRVInstruction(spirv, opcode, spirv.bound, [*operands], type)
         spirv.bound += 1
         self.block.instructions.append(instruction)
         return instruction
 
     def perform(self, opcode: int, *operands: Operand) -> SPIRVValue:
         """Like `emit`, for an instruction without a result."""
-        instruction = SPIRVInstruction(self.spirv, opcode, 0, list(operands), self.spirv.no_type)
+        instruction = SPIRVInstruction(self.spirv, opcode, 0, [*operands], self.spirv.no_type)
         self.block.instructions.append(instruction)
         return instruction
 
     def value_as(self, value: ir.Value, type: SPIRVType) -> SPIRVValue:
         """A value where SPIR-V demands exactly `type`. Only a pointer can need a cast for that."""
-        found = self.value(value)
+        found = self.values.get(value) or self.value(value)
         if found.type is type:
             return found
         if found.opcode in (op.ConstantNull, op.Undef):
@@ -142,7 +156,7 @@ class FunctionContext:
 
     def pointer_as(self, value: ir.Value, pointee: SPIRVType) -> SPIRVValue:
         """LLVM's pointers have no pointee and SPIR-V's do, so each typed use comes through here."""
-        found = self.value(value)
+        found = self.values.get(value) or self.value(value)
         if found.type.operands[1] is pointee:
             return found
         return self.value_as(value, self.types.pointer(value.type, pointee))

@@ -12,12 +12,15 @@ from .context import FunctionContext
 
 
 def _branch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
-    targets = [context.blocks[target] for target in instruction.targets]
+    first = context.blocks[instruction.targets[0]]
     if not instruction.operands:
-        return context.perform(op.Branch, *targets)
+        return context.perform(op.Branch, first)
     condition = context.value(instruction.operands[0])
-    weights = _weights(context, instruction) if "!prof " in instruction.metadata else ()
-    return context.perform(op.BranchConditional, condition, *targets, *weights)
+    second = context.blocks[instruction.targets[1]]
+    branch = context.perform(op.BranchConditional, condition, first, second)
+    if "!prof " in instruction.metadata:
+        branch.operands += _weights(context, instruction)
+    return branch
 
 
 def _weights(context: FunctionContext, branch: Instruction) -> list[int]:
@@ -65,6 +68,10 @@ def complete_phi(context: FunctionContext, instruction: Instruction) -> None:
     phi = context.values[instruction]
     for value, source in zip(instruction.operands, instruction.targets, strict=True):
         block = context.block = context.blocks[source]
+        found = context.value(value)
+        if found.type is phi.type:
+            phi.operands += [found, block]
+            continue
         code = block.instructions
         merges = len(code) > 1 and code[-2].opcode in (op.LoopMerge, op.SelectionMerge)
         ending = code[-1 - merges :]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Final
 
 from ..errors import UnsupportedError
 from ..ir import values as ir
 from ..ir.names import spell
-from ..ir.types import HALF, PointerType
+from ..ir.types import HALF, PointerType, Type
 from ..libspirv import SPIRVEntry, SPIRVFunction, grammar
 from .pointees import parameter_pointees
 
@@ -17,9 +16,9 @@ if TYPE_CHECKING:
     from .context import ModuleContext
 
 # An attribute with its argument. Pure is left out: drivers have read it as Const.
-_CONTROLS: Final = {
-    ("alwaysinline", ""): "Inline", ("noinline", ""): "DontInline", ("memory", "none"): "Const",
-}  # fmt: skip
+_CONTROLS: Final = [
+    ("alwaysinline", "", "Inline"), ("noinline", "", "DontInline"), ("memory", "none", "Const"),
+]  # fmt: skip
 _PARAMETER_ATTRIBUTES: Final = {
     "zeroext": "Zext", "signext": "Sext", "byval": "ByVal", "sret": "Sret", "noalias": "NoAlias",
     "readonly": "NoWrite", "readnone": "NoReadWrite", "captures": "NoCapture",
@@ -42,33 +41,24 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
             f"{spell('@', name)} has more than SPIR-V's {_MAX_PARAMETERS} parameters; "
             "pass some in a struct"
         )
-    pointees = [] if function in context.invoked else parameter_pointees(context.ir, function)
-    parameters = [
-        types.pointer(argument.type, types[pointee]) if pointee else types[argument.type]
-        for argument, pointee in zip_longest(function.arguments, pointees)
-    ]
-    control = [_CONTROLS[a] for a in function.attributes.arguments.items() if a in _CONTROLS]
-    if "optnone" in function.attributes.arguments and context.settings.permits("OptNoneEXT"):
-        control.append("OptNoneEXT")
-    result = spirv.add_function(
-        spirv.add_function_type(types[function.result], parameters), *control
-    )
+    arguments = function.arguments
+    pointees = parameter_pointees(context.ir, function) if function not in context.invoked else {}
+    parameters = []
+    for argument in arguments:
+        pointee = pointees.get(argument)
+        type = argument.type
+        parameters.append(types.pointer(type, types[pointee]) if pointee else types[type])
+    signature = spirv.add_function_type(types[function.result], parameters)
+    result = spirv.add_function(signature, *_controls(context, function))
     context.name(result, function.name)
     if not function.is_kernel:
         set_linkage(context, result, function, defined=bool(function.blocks))
     for name in ("zeroext", "signext"):
         if name in function.result_attributes.arguments:
             context.hint(result, *_decoration(name, ""))
-    for argument, parameter, pointee in zip_longest(function.arguments, result.children, pointees):
-        context.name(parameter, argument.name)
-        if argument.type.scalar is HALF:
-            context.compute_with(argument.type)
-        for name, text in argument.attributes.arguments.items():
-            if name == "align" and pointee and not pointee.parts and pointee.bits == 8 * int(text):
-                continue  # a pointer to a number says as much by its type
-            if name in _DECORATING and (decoration := _decoration(name, text))[0]:
-                context.hint(parameter, *decoration)
-    if function.is_kernel and _describes_arguments(context.ir.metadata.text, function):
+    for index, argument in enumerate(arguments):
+        _annotate(context, result.children[index], argument, pointees.get(argument))
+    if function.is_kernel and (context.has_qualifiers or "!kernel_arg_name " in function.metadata):
         _describe_arguments(context, function, result)
     is_indirect = '"referenced-indirectly"' in function.attributes.arguments
     if is_indirect and context.settings.permits("IndirectReferencesINTEL"):
@@ -76,11 +66,28 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
     return result
 
 
-def _describes_arguments(metadata: str, kernel: ir.Function) -> bool:
-    """Most kernels have only qualifiers that need no decoration, so the text is searched first."""
-    return (
-        "!kernel_arg_name " in kernel.metadata or "volatile" in metadata or "restrict" in metadata
-    )
+def _controls(context: ModuleContext, function: ir.Function) -> list[str]:
+    marks = function.attributes.arguments
+    control = [bit for mark, text, bit in _CONTROLS if marks.get(mark) == text]
+    if "optnone" in marks and context.settings.permits("OptNoneEXT"):
+        control.append("OptNoneEXT")
+    return control
+
+
+def _annotate(
+    context: ModuleContext, parameter: SPIRVEntry, argument: ir.Argument, pointee: Type | None
+) -> None:
+    context.name(parameter, argument.name)
+    if argument.type.scalar is HALF:
+        context.compute_with(argument.type)
+    for name, text in argument.attributes.arguments.items():
+        if name not in _DECORATING:
+            continue
+        if name == "align" and pointee and not pointee.parts and pointee.bits == 8 * int(text):
+            continue  # a pointer to a number says as much by its type
+        kind, operand = _decoration(name, text)
+        if kind:
+            context.hint(parameter, kind, operand)
 
 
 def _describe_arguments(context: ModuleContext, kernel: ir.Function, entry: SPIRVFunction) -> None:

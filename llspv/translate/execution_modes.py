@@ -45,7 +45,7 @@ def states_modes(context: ModuleContext, kernel: ir.Function) -> bool:
     """Most kernels have no metadata but that on their arguments."""
     attached = kernel.metadata
     has_others = attached.count("!") > 2 * attached.count("!kernel_arg_")
-    return has_others or "!spirv.ExecutionMode" in context.ir.metadata.text
+    return has_others or context.lists_modes
 
 
 def stated_modes(context: ModuleContext, kernel: ir.Function) -> list[Mode]:

@@ -50,6 +50,8 @@ def with_texel_operands(call: Instruction, name: str, unsigned: bool | None) -> 
     texel = fixed[2].type if name == "OpImageWrite" else call.type
     if unsigned is not None and isinstance(texel.scalar, IntType) and not mask & sum(_EXTEND):
         mask |= _EXTEND[unsigned]
+    if rest and mask and mask == integer_of(rest[0]) and rest[0].type is types.I32:
+        return call
     return call.copy([*fixed, *[ConstantInt(types.I32, mask)] * bool(mask or values), *values])
 
 
@@ -57,7 +59,6 @@ def check_image_use(use: Use) -> None:
     type = use.operands[0].type
     if not isinstance(type, TargetType) or not type.name.endswith("Image"):
         return
-    use.context.types[type]  # refuses one with the wrong parameters
     dim, _, arrayed, multisampled, sampled = type.numbers[:5]
     image = _Image(type.parts[0], grammar.name("Dim", dim), arrayed, multisampled, sampled)
     if use.name in _OPERANDS_AT:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..ir import types
-from ..ir.types import PointerType, Type
+from ..errors import UnsupportedError
+from ..ir import spaces, types
 from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
 from ..libspirv.requirements import capability
@@ -15,6 +15,7 @@ from .opcodes import MAX_ALIGNMENT, indexed_type
 _VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
 _ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
 _NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
+_CONSTANT_POINTER: Final = types.pointer(spaces.CONSTANT)
 
 
 def _alloca(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
@@ -42,46 +43,50 @@ def _variable_length_array(context: FunctionContext, slot: Instruction) -> SPIRV
     return array
 
 
-def _access(instruction: Instruction) -> tuple[int, int]:
+def _access(instruction: Instruction) -> int:
     mask = _ALIGNED | _VOLATILE if instruction.flags else _ALIGNED
-    if "!nontemporal " in instruction.metadata:
-        mask |= _NONTEMPORAL
-    return mask, min(instruction.align, MAX_ALIGNMENT)
+    return mask | _NONTEMPORAL if "!nontemporal " in instruction.metadata else mask
 
 
-def _stored_type(context: FunctionContext, pointer: Value, type: Type) -> SPIRVType:
+def _stored_pointer(context: FunctionContext, pointer: Value, plain: SPIRVType) -> SPIRVType:
     """A pointer in memory keeps the pointee that its slot gives it."""
-    plain = context.types[type]
-    if isinstance(type, PointerType):
-        held = pointee_of(context.value(pointer))
-        if held.opcode == op.TypePointer and held.operands[0] == plain.operands[0]:
-            return held
-    return plain
+    held = pointee_of(context.value(pointer))
+    is_alike = held.opcode == op.TypePointer and held.operands[0] == plain.operands[0]
+    return held if is_alike else plain
 
 
 def _load(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
-    (pointer,) = instruction.operands
-    type = _stored_type(context, pointer, instruction.type)
-    return context.emit(op.Load, type, context.pointer_as(pointer, type), *_access(instruction))
+    pointer, type = instruction.operands[0], context.types[instruction.type]
+    if type.opcode == op.TypePointer:
+        type = _stored_pointer(context, pointer, type)
+    align = instruction.align if instruction.align < MAX_ALIGNMENT else MAX_ALIGNMENT
+    source = context.pointer_as(pointer, type)
+    return context.emit(op.Load, type, source, _access(instruction), align)
 
 
 def _store(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     value, pointer = instruction.operands
-    type = _stored_type(context, pointer, value.type)
-    target = context.pointer_as(pointer, type)
-    return context.perform(op.Store, target, context.value_as(value, type), *_access(instruction))
+    if pointer.type is _CONSTANT_POINTER:
+        raise UnsupportedError("constant memory (address space 2) cannot be written")
+    type = context.types[value.type]
+    if type.opcode == op.TypePointer:
+        type = _stored_pointer(context, pointer, type)
+    align = instruction.align if instruction.align < MAX_ALIGNMENT else MAX_ALIGNMENT
+    target, stored = context.pointer_as(pointer, type), context.value_as(value, type)
+    return context.perform(op.Store, target, stored, _access(instruction), align)
 
 
 def _getelementptr(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
-    pointer, *indices = instruction.operands
-    if not indices:
+    operands = instruction.operands
+    pointer = operands[0]
+    if len(operands) == 1:
         return context.value(pointer)
     base = context.pointer_as(pointer, context.types[instruction.element])
-    type = base.type
-    if len(indices) > 1:
-        type = context.types.pointer(pointer.type, context.types[indexed_type(instruction)])
     opcode = op.InBoundsPtrAccessChain if "inbounds" in instruction.flags else op.PtrAccessChain
-    return context.emit(opcode, type, base, *map(context.value, indices))
+    if len(operands) == 2:
+        return context.emit(opcode, base.type, base, context.value(operands[1]))
+    type = context.types.pointer(pointer.type, context.types[indexed_type(instruction)])
+    return context.emit(opcode, type, base, *[context.value(index) for index in operands[1:]])
 
 
 HANDLERS: Final = {

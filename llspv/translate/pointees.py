@@ -22,35 +22,43 @@ _OPENCL_SCALARS: Final[dict[str, Type]] = {
     "char": types.I8, "short": types.I16, "int": types.I32, "long": types.I64,
     "half": types.HALF, "float": types.FLOAT, "double": types.DOUBLE,
 }  # fmt: skip
-_OPENCL_POINTER: Final = re.compile(
+_OPENCL_POINTER: Final = (
     r"u?([a-z]+)(?:(2|3|4|8|16)| __attribute__\(\(ext_vector_type\((2|3|4|8|16)\)\)\))?\*"
 )
 _STORABLE: Final = frozenset(_OPENCL_SCALARS.values())
 
 
-def parameter_pointees(module: Module, function: Function) -> list[Type | None]:
-    """For each parameter, the pointee, or None if it is unknown or no pointer."""
+def parameter_pointees(module: Module, function: Function) -> dict[Argument, Type]:
+    """The pointee of each pointer parameter for which it is known."""
     arguments = function.arguments
-    found = {a: a.attributes.pointee for a in arguments if isinstance(a.type, PointerType)}
-    mangled = demangle(function.name).parameters
-    if len(mangled) == len(arguments):
-        for argument, parameter in zip(arguments, mangled, strict=True):
-            type = parameter.pointee.type if parameter.pointee else None
-            if argument in found and type and is_storable(type):
-                found[argument] = found[argument] or type
-    if None in found.values() and function.blocks and (function.is_kernel or function.is_local):
-        if names := module.metadata.attached(function, "kernel_arg_base_type"):
-            for index, argument in enumerate(arguments):
-                if argument in found and not found[argument]:
-                    found[argument] = _opencl_pointee(names.string(index))
-        _learn_from_uses(function, found)
-    return [found.get(argument) for argument in arguments]
+    mangled = demangle(function.name).parameters if function.name.startswith("_Z") else ()
+    is_own = bool(function.blocks) and (function.is_kernel or function.is_local)
+    names = module.metadata.attached(function, "kernel_arg_base_type") if is_own else None
+    found: dict[Argument, Type] = {}
+    unknown: set[Value] = set()
+    for index, argument in enumerate(arguments):
+        if not isinstance(argument.type, PointerType):
+            continue
+        type = argument.attributes.pointee
+        if not type and len(mangled) == len(arguments) and (stated := mangled[index].pointee):
+            type = stated.type if stated.type and is_storable(stated.type) else None
+        if not type and names:
+            type = _opencl_pointee(names.string(index))
+        if type:
+            found[argument] = type
+        else:
+            unknown.add(argument)
+    if unknown and is_own:
+        _learn_from_uses(function, unknown, found)
+    return found
 
 
 def invoked_functions(module: Module) -> set[Value]:
     """The functions that kernels enqueue or ask about, whose parameters must point to bytes."""
     takers = {f for f in module.functions if "Kernel" in f.name and builtin_name(f)}
-    code = [i for function in module.functions for i in function.instructions()] if takers else []
+    if not takers:
+        return set()
+    code = [i for function in module.functions for i in function.instructions()]
     return {v for i in code if i.callee in takers for v in i.operands if isinstance(v, Function)}
 
 
@@ -61,15 +69,14 @@ def is_storable(type: Type) -> bool:
 
 @lru_cache(maxsize=256)
 def _opencl_pointee(name: str) -> Type | None:
-    parts = _OPENCL_POINTER.fullmatch(name)
+    parts = re.fullmatch(_OPENCL_POINTER, name)
     if not parts or parts[1] not in _OPENCL_SCALARS:
         return None
     scalar, lanes = _OPENCL_SCALARS[parts[1]], int(parts[2] or parts[3] or 0)
     return types.vector(scalar, lanes) if lanes else scalar
 
 
-def _learn_from_uses(function: Function, found: dict[Argument, Type | None]) -> None:
-    unknown: set[Value] = {argument for argument, pointee in found.items() if pointee is None}
+def _learn_from_uses(function: Function, unknown: set[Value], found: dict[Argument, Type]) -> None:
     for block in function.blocks:
         for instruction in block.instructions:
             if not unknown:

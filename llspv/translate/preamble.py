@@ -10,12 +10,12 @@ from ..libspirv import grammar
 from ..libspirv.requirements import version
 from .context import ModuleContext
 
-_TRIPLE_VERSION: Final = re.compile(r"spirv(?:32|64)v1\.([0-6])\b")
+_TRIPLE_VERSION: Final = r"spirv(?:32|64)v1\.([0-6])\b"
 
 
 def add_preamble(context: ModuleContext) -> None:
     spirv, target, metadata = context.spirv, context.settings.target, context.ir.metadata
-    if found := _TRIPLE_VERSION.match(context.ir.triple):
+    if "v1." in context.ir.triple and (found := re.match(_TRIPLE_VERSION, context.ir.triple)):
         spirv.require(version(1, int(found[1])), f"the triple {context.ir.triple}")
     for name in target.capabilities:
         spirv.add_capability(name)

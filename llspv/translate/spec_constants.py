@@ -68,7 +68,8 @@ def operation(context: FunctionContext, call: Instruction, builtin: Builtin) -> 
     inner, row = call.copy(call.operands[1:]), row_of(term.name)
     if row[0] in ("b", "B") and call.type.bits != 1:
         raise UnsupportedError(f"the result of {term.name} in OpSpecConstantOp must be a bool")
-    operands = operands_of(context, inner, builtin._replace(term=term, row=row, plans={}))
+    inner_builtin = Builtin(builtin.translate, term, builtin.signature, builtin.suffixes)
+    operands = operands_of(context, inner, inner_builtin)
     kinds = operand_kinds(term, inner.operands)
     type = context.types[call.type]
     if all(is_constant(v) for v, kind in zip(operands, kinds, strict=True) if kind == "IdRef"):

@@ -46,9 +46,14 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         self._pointers: dict[tuple[ir.Type, SPIRVType], SPIRVTypePointer] = {}
 
     def __missing__(self, type: ir.Type) -> SPIRVType:
-        for part in cfg.postorder([type], lambda t: [p for p in t.parts if p not in self]):
-            self[part] = self._translate(part)
-        return self[type]
+        if type.depth > 1:
+            for part in cfg.postorder([type], lambda t: [p for p in t.parts if p not in self])[:-1]:
+                self[part] = self._translate(part)
+        for part in type.parts:
+            if part not in self:
+                self[part] = self._translate(part)
+        found = self[type] = self._translate(type)
+        return found
 
     def pointer(self, type: ir.Type, pointee: SPIRVType) -> SPIRVTypePointer:
         """The pointer to `pointee` in the address space of `type`."""
@@ -126,6 +131,8 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         wanted_parts = term.operands[:1] == ("IdRef",)
         if not required <= len(type.numbers) <= len(kinds) or len(type.parts) != wanted_parts:
             raise UnsupportedError(f"the parameters of {type} do not fit {term.name}")
+        if term.number == op.TypeImage:
+            _check_image(type)
         for kind, number in zip(kinds, type.numbers, strict=False):
             is_id, table = kind.startswith("Id"), grammar.enumerants(kind.rstrip("?"))
             if table and not table.knows(number):
@@ -140,3 +147,14 @@ class TypeMap(dict[ir.Type, SPIRVType]):
             raise UnsupportedError(f"the scope of {type} must be 2 (work-group) or 3 (sub-group)")
         if type.parts[0] is ir.BFLOAT:
             self._spirv.require(capability("BFloat16CooperativeMatrixKHR"), "a matrix of bfloat")
+
+
+def _check_image(type: ir.TargetType) -> None:
+    texel = type.parts[0]
+    if texel is not ir.VOID and (texel.bits < 2 or texel.lanes):
+        raise UnsupportedError(f"the sampled type of {type} must be void or a number")
+    depth, arrayed, multisampled, sampled = type.numbers[1:5]
+    if depth > 2 or arrayed > 1 or multisampled > 1 or sampled:
+        raise UnsupportedError(
+            f"{type} must have a Depth of 0 to 2, Arrayed and MS of 0 or 1, and a Sampled of 0"
+        )

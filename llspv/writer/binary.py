@@ -4,13 +4,13 @@ import sys
 from array import array
 
 from ..libspirv import SPIRVModule
+from ..libspirv.encoding import encode_all
 from .layout import header, instructions
 
 
 def module_words(module: SPIRVModule) -> list[int]:
     words = header(module)
-    for entry in instructions(module):
-        entry.encode(words)
+    encode_all(instructions(module), words)
     return words
 
 

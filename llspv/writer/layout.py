@@ -16,16 +16,20 @@ def instructions(module: SPIRVModule) -> list[SPIRVEntry]:
     A decoded module keeps its producer's order, right or wrong, until its sections change.
     """
     entries = list(module)
+    functions = module.sections["functions"]  # the last section
+    first = len(entries) - len(functions)
     if module.as_read and module.as_read[0] == entries:
         entries = module.as_read[1]
-    elif functions := module.sections["functions"]:  # the last section
-        entries[-len(functions) :] = sorted(functions, key=_follows_declarations)
-    flat: list[SPIRVEntry] = []
-    flatten(entries, flat)
+    else:
+        entries[first:] = sorted(functions, key=_follows_declarations)
+    if module.has_lines or module.as_read:
+        first = 0
+    flat = entries[:first]  # these have neither lines nor children
+    flatten(entries[first:], flat)
     return flat
 
 
 def _follows_declarations(entry: SPIRVEntry) -> bool:
     if not isinstance(entry, SPIRVFunction):
         return True
-    return any(child.opcode == op.Label for child in entry.children)
+    return op.Label in [child.opcode for child in entry.children]

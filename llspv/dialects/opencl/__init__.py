@@ -13,10 +13,10 @@ from ...ir.builder import Builder
 from ...ir.mangling import Signature, demangle
 from ...ir.module import Module
 from ...ir.rewrite import rewrite_all
-from ...ir.values import Instruction, Value
+from ...ir.values import Function, Instruction, Value
 from ...options import Settings
 from ..conditions import NOT_MANGLED, has_blocks
-from .rules import Call, Rule
+from .rules import Call, Match
 
 # Each module of rules, with a word that every name in it holds. It is imported when one is met.
 _TABLES: Final = {
@@ -34,17 +34,31 @@ _TABLES: Final = {
     "clocks": ("clock_",),
     "intel": ("intel_",),
 }
+_MOST_RENAMINGS: Final = 8
 _OWN_TYPES: Final = ("ocl_", "memory_order", "memory_scope", "__spirv_")
 
 
 def run(module: Module, settings: Settings) -> None:
-    rules = {f: found for f in module.declarations if (found := _find_rules(f.name))}
+    rules: dict[Function | None, list[Match]] = {}
+    for function in module.functions:
+        if not function.blocks and (found := _find_rules(function.name)):
+            rules[function] = found
+    size = module.layout.address_type
 
     def visit(builder: Builder, instruction: Instruction) -> Value | None:
-        if instruction.callee in rules:
-            for rule, signature, parts in rules[instruction.callee]:
-                if built := rule(builder, Call(instruction, signature, parts, settings)):
-                    return built
+        matches = rules.get(instruction.callee)
+        if matches is None:
+            return None
+        given = (instruction.type, *[argument.type for argument in instruction.operands])
+        if renaming := matches[0].renamings.get((size, given)):
+            renaming.apply(module, instruction)
+            return None
+        for match in matches:
+            call = Call(instruction, given, match, settings)
+            if built := match.rule(builder, call):
+                if call.renaming and len(match.renamings) < _MOST_RENAMINGS:
+                    match.renamings[size, given] = call.renaming
+                return None if built is instruction else built
         return None
 
     rewrite_all(module, visit, ("call",))
@@ -55,7 +69,7 @@ def run(module: Module, settings: Settings) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _find_rules(symbol: str) -> list[tuple[Rule, Signature, tuple[str, ...]]]:
+def _find_rules(symbol: str) -> list[Match]:
     signature = demangle(symbol)
     name = signature.name
     if name == symbol:
@@ -64,8 +78,8 @@ def _find_rules(symbol: str) -> list[tuple[Rule, Signature, tuple[str, ...]]]:
     elif name.startswith("__spirv_") or _is_users(symbol, signature):
         return []
     tables = [table for table, words in _TABLES.items() if any(word in name for word in words)]
-    matches = [import_module(f"{__name__}.{table}").RULES.find(name) for table in tables]
-    return [(found[0], signature, found[1]) for found in matches if found]
+    matches = [import_module(f"llspv.dialects.opencl.{table}").RULES.find(name) for table in tables]
+    return [Match(found[0], signature, found[1]) for found in matches if found]
 
 
 def _is_users(symbol: str, signature: Signature) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from functools import lru_cache
+from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import cfg, types
@@ -27,37 +28,29 @@ _QUERIES: Final = {
 }
 
 
-class _Shape(NamedTuple):
-    dim: int
-    depth: int
-    arrayed: int
-    multisampled: int
-    access: int | None
-
-    @property
-    def axes(self) -> int:
-        return _COORDINATES.get(self.dim, 2)
-
-    @property
-    def has_levels(self) -> bool:
-        return self.dim != _BUFFER and not self.multisampled
+class _Shape:
+    def __init__(self, type: TargetType) -> None:
+        if len(type.numbers) < 6:
+            raise UnsupportedError(f"the parameters of {type} do not fit OpTypeImage")
+        self.dim, _, self.arrayed, self.multisampled = type.numbers[:4]
+        self.access = type.numbers[6] if type.numbers[6:] else None
+        self.axes = _COORDINATES.get(self.dim, 2)
+        self.has_levels = self.dim != _BUFFER and not self.multisampled
+        self.sampled = types.target("spirv.SampledImage", type.parts, type.numbers)
 
     def is_addressed_by(self, coordinate: Value) -> bool:
         count = self.axes + self.arrayed
         return coordinate.type.lanes in {1: (0,), 2: (2,)}.get(count, (count, 4))
 
 
-def _image_type(image: Value) -> TargetType:
-    type = image.type
-    assert isinstance(type, TargetType)
-    if len(type.numbers) < 6:
-        raise UnsupportedError(f"the parameters of {type} do not fit OpTypeImage")
-    return type
+@lru_cache(maxsize=64)
+def _shape_of(type: TargetType) -> _Shape:
+    return _Shape(type)
 
 
 def _shape(image: Value) -> _Shape:
-    dim, depth, arrayed, multisampled, _, _, *access = _image_type(image).numbers
-    return _Shape(dim, depth, arrayed, multisampled, access[0] if access else None)
+    assert isinstance(image.type, TargetType)
+    return _shape_of(image.type)
 
 
 def _image_operands(call: Call, mask: int, values: list[Value]) -> list[Value | int]:
@@ -91,15 +84,14 @@ def _read(b: Builder, call: Call) -> Value | None:
 
 def _sample(b: Builder, call: Call) -> Value | None:
     image, sampler, coordinate, *more = call.arguments
-    type, shape = _image_type(image), _shape(image)
+    shape = _shape(image)
     if not (shape.is_addressed_by(coordinate) and shape.has_levels) or shape.access == _WRITE_ONLY:
         return None
     if more[1:]:  # gradients have a lane for each axis, though OpenCL C pads three to four
         if not all(slope.type.lanes == (0, 2, 4)[shape.axes - 1] for slope in more):
             return None
         more = [b.shuffle(v, v, range(3)) if shape.axes == 3 else v for v in more]
-    sampled_type = types.target("spirv.SampledImage", type.parts, type.numbers)
-    sampled = b.builtin("SampledImage", sampled_type, image, sampler)
+    sampled = b.builtin("SampledImage", shape.sampled, image, sampler)
     operands = _image_operands(call, _GRAD if more[1:] else _LOD, more or [constant(FLOAT, 0)])
     texel_type = types.vector(call.type.scalar, 4)
     texel = b.builtin("ImageSampleExplicitLod", texel_type, sampled, coordinate, *operands)

@@ -66,12 +66,20 @@ _CLASSES: Final = {
 _ROUNDING_MODES: Final = {"_rte": 0, "_rtz": 1, "_rtp": 2, "_rtn": 3}
 
 
+def _retarget(b: Builder, call: Call, name: str, arguments: list[Value], *numbers: int) -> Value:
+    """The builtin on `arguments`, which follow from the call's by their types, and on `numbers`."""
+    constants = [ConstantInt(I32, number) for number in numbers]
+    if arguments == call.arguments:
+        return call.rename_always(b, name, *constants)
+    return b.retarget(call.instruction, name, *arguments, *constants)
+
+
 def _instruction(b: Builder, call: Call, name: str) -> Value:
     """OpenCL C takes a scalar for a vector in places, such as `fmax(v, 0)`; OpenCL.std does not."""
     arguments = call.arguments
     if lanes := call.type.lanes:
         arguments = [a if isinstance(a.type, PointerType) else b.splat(a, lanes) for a in arguments]
-    return b.retarget(call.instruction, f"ocl_{name}", *arguments)
+    return _retarget(b, call, f"ocl_{name}", arguments)
 
 
 def _same_name(b: Builder, call: Call) -> Value:
@@ -93,7 +101,7 @@ def _shuffle_two(b: Builder, call: Call) -> Value | None:
 
 def _dot(b: Builder, call: Call) -> Value:
     if call.arguments[0].type.lanes:
-        return b.retarget(call.instruction, "Dot", *call.arguments)
+        return call.rename_always(b, "Dot")
     return b.binary("fmul", *call.arguments)
 
 
@@ -128,11 +136,10 @@ def _load(b: Builder, call: Call) -> Value | None:
     stem, lanes = call.parts
     if not _moves(call, call.type) or (stem and call.type.scalar is not types.FLOAT):
         return None
-    operands = as_size(b, call.arguments[0]), call.arguments[1]
+    operands = [as_size(b, call.arguments[0]), call.arguments[1]]
     if not lanes:  # vloada_half is vload_half
-        return b.retarget(call.instruction, "ocl_vload_half", *operands)
-    count = ConstantInt(I32, int(lanes))
-    return b.retarget(call.instruction, f"ocl_vload{stem}n", *operands, count)
+        return _retarget(b, call, "ocl_vload_half", operands)
+    return _retarget(b, call, f"ocl_vload{stem}n", operands, int(lanes))
 
 
 def _store(b: Builder, call: Call) -> Value | None:
@@ -141,11 +148,10 @@ def _store(b: Builder, call: Call) -> Value | None:
     if not _moves(call, value.type) or (rounding and not stem):
         return None
     name = f"ocl_vstore{stem}n" if lanes else "ocl_vstore_half"
-    operands = value, as_size(b, offset), pointer
+    operands = [value, as_size(b, offset), pointer]
     if not rounding:
-        return b.retarget(call.instruction, name, *operands)
-    mode = ConstantInt(I32, _ROUNDING_MODES[rounding])
-    return b.retarget(call.instruction, f"{name}_r", *operands, mode)
+        return _retarget(b, call, name, operands)
+    return _retarget(b, call, f"{name}_r", operands, _ROUNDING_MODES[rounding])
 
 
 def _prefetch(b: Builder, call: Call) -> Value | None:

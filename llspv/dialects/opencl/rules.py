@@ -5,23 +5,42 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.mangling import Signature, demangle
+from ...ir.module import Module
 from ...ir.types import I1, FloatType, Type
-from ...ir.values import Attributes, Instruction, Value
+from ...ir.values import PLAIN_CALL, Attributes, Instruction, Value
 from ...options import Settings
 from .prototypes import prototype
 
 
-class Call(NamedTuple):
-    instruction: Instruction
-    signature: Signature
-    parts: tuple[str, ...]
-    """The groups of the pattern that matched the name."""
-    settings: Settings
+class Renaming:
+    """A call becomes one of `symbol`, with some constants after its own arguments."""
+
+    def __init__(self, symbol: str, constants: list[Value]) -> None:
+        self.symbol, self.constants = symbol, constants
+
+    def apply(self, module: Module, call: Instruction) -> None:
+        call.callee, call.site = module.builtin(self.symbol), PLAIN_CALL
+        if self.constants:
+            call.operands = call.operands + self.constants
+
+
+class Call:
+    __slots__ = ("given", "instruction", "parts", "renaming", "settings", "signature")
+
+    def __init__(
+        self, instruction: Instruction, given: tuple[Type, ...], match: Match, settings: Settings
+    ) -> None:
+        self.instruction, self.signature, self.settings = instruction, match.signature, settings
+        self.given = given
+        """The types of the result and of the arguments."""
+        self.parts = match.parts
+        """The groups of the pattern that matched the name."""
+        self.renaming: Renaming | None = None
+        """What serves for every call like this one, if the rule has said so."""
 
     @property
     def name(self) -> str:
@@ -45,20 +64,39 @@ class Call(NamedTuple):
             return "F"
         return "U" if self.signature.parameter(index).unsigned else "S"
 
+    def rename(self, b: Builder, name: str, *constants: Value) -> Value:
+        """Make it a call of `__spirv_<name>`, in place. A rule must return the result as it is."""
+        Renaming(f"__spirv_{name}", [*constants]).apply(b.module, self.instruction)
+        return self.instruction
+
+    def rename_always(self, b: Builder, name: str, *constants: Value) -> Value:
+        """Like `rename`, for a rule that went only by the symbol and types, the address's too."""
+        self.renaming = Renaming(f"__spirv_{name}", [*constants])
+        self.renaming.apply(b.module, self.instruction)
+        return self.instruction
+
 
 Rule = Callable[[Builder, Call], Value | None]
 """Builds what stands for a call. None leaves it: a user's own overload of a builtin's name."""
+
+
+class Match:
+    """A rule whose name or pattern fits a symbol."""
+
+    def __init__(self, rule: Rule, signature: Signature, parts: tuple[str, ...]) -> None:
+        self.rule, self.signature, self.parts = rule, signature, parts
+        self.renamings: dict[tuple[Type, tuple[Type, ...]], Renaming] = {}
+        """By the type of an address, and those that a call is given."""
 
 
 def typed(text: str, rule: Rule) -> Rule:
     """`rule`, for the calls that fit a prototype, or one of several with `; ` between them."""
 
     def checked(builder: Builder, call: Call) -> Value | None:
-        given = call.instruction.type, *[argument.type for argument in call.instruction.operands]
-        for type in given:
-            if type.home is not I1.home:  # a module's own type fits nothing, and is not cached
+        for type in call.given:
+            if type.home is not types.SHARED:  # a module's own type fits nothing, and is not cached
                 return None
-        return rule(builder, call) if _fits(text, call.symbol, given) else None
+        return rule(builder, call) if _fits(text, call.symbol, call.given) else None
 
     return checked
 

@@ -52,6 +52,8 @@ def _by_dimension(b: Builder, call: Call) -> Value:
     known = integer_of(dimension)
     if known is not None and known >= 3:
         return constant(call.type, outside)
+    if known is not None and call.type is b.layout.address_type:
+        return call.rename(b, f"BuiltIn{variable}")
     if known is not None:
         return _size(b, call, variable, dimension)
     exists = b.icmp("ult", dimension, 3)
@@ -60,7 +62,7 @@ def _by_dimension(b: Builder, call: Call) -> Value:
 
 
 def _whole(b: Builder, call: Call) -> Value:
-    return b.retarget(call.instruction, f"BuiltIn{_WHOLE[call.name]}")
+    return call.rename_always(b, f"BuiltIn{_WHOLE[call.name]}")
 
 
 RULES: Final = RuleTable(

@@ -16,7 +16,7 @@ from ...ir.rewrite import rewrite_all
 from ...ir.types import BFLOAT, FLOAT, Type
 from ...ir.values import Instruction, Value
 from ...options import Settings
-from ..legality import is_odd_vector
+from ..legality import is_odd_vector, usual_types
 from . import bits, constrained, floats, hints, integers, memory, vectors
 from .rules import Call, Rule
 
@@ -62,7 +62,9 @@ def _base_name(symbol: str) -> str:
 def _expand(b: Builder, settings: Settings, name: str, call: Instruction) -> Value:
     rule: Rule = _RULES[name]
     if name in _LANEWISE:
-        involved = [*(operand.type for operand in call.operands), *_results(call)]
+        involved = [*[operand.type for operand in call.operands], *_results(call)]
+        if usual_types(settings.target.vector_lengths).issuperset(involved):
+            return rule(b, Call(name, call, settings, expand))
         if any(is_odd_vector(t, settings) or (t.lanes and t.scalar is BFLOAT) for t in involved):
             return _lane_by_lane(b, settings, name, call)
         if BFLOAT in involved and name not in _ON_BITS:

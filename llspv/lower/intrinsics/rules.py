@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ...ir.builder import Builder
 from ...ir.types import Type
@@ -12,12 +11,19 @@ from ...options import Settings
 from ..legality import MACHINE_WIDTHS
 
 
-class Call(NamedTuple):
-    name: str
-    """Without `llvm.` and the overloaded types."""
-    instruction: Instruction
-    settings: Settings
-    expander: Callable[..., Value]
+class Call:
+    __slots__ = ("expander", "instruction", "name", "settings")
+
+    def __init__(
+        self,
+        name: str,
+        instruction: Instruction,
+        settings: Settings,
+        expander: Callable[..., Value],
+    ) -> None:
+        self.name = name
+        """Without `llvm.` and the overloaded types."""
+        self.instruction, self.settings, self.expander = instruction, settings, expander
 
     @property
     def arguments(self) -> list[Value]:
