@@ -14,19 +14,20 @@ going. Edges from outside go through it, and so do the edges back to some blocks
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import cfg
 from ...ir.builder import Builder
-from ...ir.types import I32, VOID
-from ...ir.values import Block, ConstantInt, Value
+from ...ir.types import I32, VOID, Type
+from ...ir.values import Block, ConstantInt, Instruction, Undef, Value
 from ...lower.blocks import MAX_CASES
-from .slots import demote_phis
 
 MAX_DEPTH: Final = 1023
 _LONGEST_TAIL: Final = 3
+_Edge = tuple[Block, Block]
 
 
 def check_depth(depth: int) -> None:
@@ -47,6 +48,28 @@ def switch(b: Builder, selector: Value, default: Block, cases: dict[int, Block])
         b.branch(b.icmp("eq", selector, number), target, default)
     else:
         b.jump(default)
+
+
+def _share_phis(
+    b: Builder, detours: dict[Block, dict[Block, Block]], via: dict[Block, Block]
+) -> None:
+    """Carry the targets' phis through a new header. One is meant at a time, so they can share."""
+    shared: dict[tuple[Type, int], tuple[Instruction, dict[Block, Value]]] = {}
+    for target, moved in detours.items():
+        counts: Counter[Type] = Counter()
+        for phi in target.phis():
+            key = phi.type, counts[phi.type]
+            counts[phi.type] += 1
+            if key not in shared:
+                shared[key] = b.emit("phi", phi.type), {}
+            carrier, values = shared[key]
+            kept = dict(zip(phi.targets, phi.operands, strict=True))
+            values.update((detour, kept.pop(source)) for source, detour in moved.items())
+            phi.targets, phi.operands = (via[target], *kept), [carrier, *kept.values()]
+    sources = tuple(detour for moved in detours.values() for detour in moved.values())
+    for carrier, values in shared.values():
+        undefined = Undef(carrier.type)
+        carrier.targets, carrier.operands = sources, [values.get(s, undefined) for s in sources]
 
 
 class Loop:
@@ -143,9 +166,7 @@ class Forest:
         if is_irreducible or len(heads) > 1 or len(rounds) < len(back):
             self._add_header(loop, outside, rounds)
 
-    def _after_barriers(
-        self, loop: Loop, body: list[Block], back: list[tuple[Block, Block]]
-    ) -> list[tuple[Block, Block]]:
+    def _after_barriers(self, loop: Loop, body: list[Block], back: list[_Edge]) -> list[_Edge]:
         """The back edges that a barrier leads to, if some do. The others make an inner loop.
 
         Nested loops can come to share a header, and all lanes must still meet at the barrier.
@@ -158,38 +179,37 @@ class Forest:
         reached = set(cfg.postorder(barriers, onward))
         return [edge for edge in back if edge[0] in reached] or back
 
-    def _add_header(
-        self, loop: Loop, outside: list[tuple[Block, Block]], back: list[tuple[Block, Block]]
-    ) -> None:
-        b, edges = self._b, [*outside, *back]
+    def _add_header(self, loop: Loop, outside: list[_Edge], back: list[_Edge]) -> None:
         assert loop.parent
-        targets = list(dict.fromkeys(target for _, target in edges))
-        for target in targets:
-            demote_phis(b, target)
-        numbers = {target: ConstantInt(I32, index) for index, target in enumerate(targets)}
-        b.origin, loop.header = None, self._new_block(loop)
+        b, header = self._b, self._new_block(loop)
+        b.origin, loop.header = None, header
         moved: dict[Block, dict[Block, Block]] = {}
-        arrivals = []
-        for index, (source, target) in enumerate(edges):
+        detours: dict[Block, dict[Block, Block]] = {}
+        for index, (source, target) in enumerate([*outside, *back]):
             detour = self._new_block(loop.parent if index < len(outside) else loop)
-            b.jump(loop.header)
-            moved.setdefault(source, {})[target] = detour
-            arrivals.append((numbers[target], detour))
-        for source, detours in moved.items():
-            source.instructions[-1].targets = tuple(detours.get(to, to) for to in source.successors)
-        b.block = loop.header
-        selector = b.phi(*arrivals) if len(targets) > 1 else arrivals[0][0]
-        for start in range(0, len(targets), MAX_CASES):
+            b.jump(header)
+            moved.setdefault(source, {})[target] = detours.setdefault(target, {})[source] = detour
+        for source, new in moved.items():
+            source.instructions[-1].targets = tuple(new.get(to, to) for to in source.successors)
+        b.block, targets = header, list(detours)
+        numbered = [
+            (ConstantInt(I32, n), d) for n, to in enumerate(targets) for d in detours[to].values()
+        ]
+        selector = b.phi(*numbered) if len(targets) > 1 else numbered[0][0]
+        switches = [header, *(self._new_block(loop) for _ in targets[MAX_CASES::MAX_CASES])]
+        via = {target: switches[index // MAX_CASES] for index, target in enumerate(targets)}
+        b.block = header
+        _share_phis(b, detours, via)
+        for target, gone in detours.items():
+            self.sources[target] = [
+                via[target],
+                *(s for s in self.sources[target] if s not in gone),
+            ]
+        for index, block in enumerate(switches):
+            b.block, start = block, index * MAX_CASES
             cases = dict(enumerate(targets[start : start + MAX_CASES], start))
-            block = b.block
-            for target in cases.values():
-                kept = [s for s in self.sources[target] if target not in moved.get(s, ())]
-                self.sources[target] = [block, *kept]
-            is_last = start + MAX_CASES >= len(targets)
-            default = cases.popitem()[1] if is_last else self._new_block(loop)
-            b.block = block
+            default = cases.popitem()[1] if block is switches[-1] else switches[index + 1]
             switch(b, selector, default, cases)
-            b.block = default
 
     def _new_block(self, loop: Loop) -> Block:
         block = self._b.block = self._b.new_block()

@@ -82,6 +82,8 @@ class _Region:
         self.continuing = latch or Block()
         self.again = latch or loop.header
         """The block whose edges go to the continue target."""
+        self.shortcut: Block | None = self.again
+        """That block, unless its lanes are to wait for the end of the body, as for a join."""
         self.breaks: list[Edge] = []
         self.exits: dict[Block, int] = {}
         """Where the breaks are going, with the number of edges to each."""
@@ -170,7 +172,7 @@ class Nesting:
                     edge = self._detour(edge, depth + 1)
                 region.breaks.append(edge)
                 continue
-            if target is not region.again:
+            if target is not region.shortcut:
                 self._arrive(arm, target, 1)
             arms.append(arm)
         if len(arms) > 1 or last.op == "switch":
@@ -244,6 +246,9 @@ class Nesting:
         latch = latches[0] if len(latches) == 1 and self._may_continue(latches[0], loop) else None
         region, body, first = _Region(loop, depth + 1, latch), _Flow(), head
         self.depths[head] = region.depth
+        # A driver may nest all that follows a `continue`, so there is room for only a few.
+        if loop.height > 2 or (self._needed[latch] if latch else len(latches)) > self._room // 7:
+            region.shortcut, self._needed[region.again] = None, -1
         last = head.instructions[-1]
         if last.op == "switch" or sum(forest.holds(loop, to) for to in last.targets) > 1:
             # A block opens one construct, so the selection gets its own.
@@ -258,7 +263,7 @@ class Nesting:
             yield self._sequence(body, region, region.depth)
             self._enter(body, region.continuing, region.depth)
         if latch:
-            region.again = head
+            region.shortcut = head
             self._branch(body, latch, latch, region, region.depth)
         else:
             body.edge = self._forward(region.continuing, self._label(head))
@@ -283,7 +288,7 @@ class Nesting:
         further = [to for to in region.exits if not self._forest.holds(outer.loop, to)]
         for target in further:
             outer.exits[target] = outer.exits.get(target, 0) + region.exits.pop(target)
-        repeats = bool(region.exits.pop(outer.again, 0))
+        repeats = bool(outer.shortcut and region.exits.pop(outer.shortcut, 0))
         for target, count in region.exits.items():
             self._arrive(flow, target, count)
         if not (further or repeats):

@@ -4,7 +4,8 @@ An edge may now pass through new blocks, and its target's phis get a phi in each
 And a definition under a test of the label no longer dominates its uses after the test, though it
 still runs before them. It is lifted out of each construct in turn, by a phi with `undef`.
 
-Both can take a number of phis that is quadratic, so a value that would need many goes in a slot.
+Both can take a number of phis that is quadratic, so a value that would need many goes in a stack
+slot, which the driver puts back in registers.
 """
 
 from __future__ import annotations
@@ -16,7 +17,6 @@ from ...ir.builder import Builder
 from ...ir.values import Block, Constant, Instruction, Undef, Value
 from ..nodes import Header
 from .nesting import Edge, Nesting
-from .slots import demote_phis, store_at_end
 
 _OPERANDS: Final = 96
 """How many phi operands may be spent on one value, besides a few for each that it has."""
@@ -34,9 +34,26 @@ def mend(b: Builder, nesting: Nesting, is_flattened: bool) -> None:
     _insert(phis)
     for block, edges in nesting.arrivals.items():
         if len(edges) > _MAX_SOURCES:
-            demote_phis(b, block)
+            _demote_phis(b, block)
     if nesting.has_labels or is_flattened:
         _Dominance(b, nesting, may_lift=not is_flattened).restore()
+
+
+def _demote_phis(b: Builder, block: Block) -> None:
+    """Make each phi a load of what its predecessors store, so that their edges may move freely."""
+    for phi in list(block.phis()):
+        slot = b.alloca(phi.type)
+        for value, source in dict.fromkeys(zip(phi.operands, phi.targets, strict=True)):
+            if not isinstance(value, Undef):
+                _store_at_end(b, source, value, slot)
+        phi.op, phi.operands, phi.targets, phi.flags = "load", [slot], (), ()
+        phi.align, phi.metadata = slot.align, ""
+
+
+def _store_at_end(b: Builder, block: Block, value: Value, slot: Value) -> None:
+    b.block, b.origin = block, block.instructions.pop()
+    b.store(value, slot)
+    b.append(b.origin)
 
 
 def _new_phi(
@@ -69,7 +86,7 @@ def _route_phis(
             edge = route[passed] = junction.turns.get(block, junction.rest)
             allowance -= len(nesting.arrivals[passed])
             if allowance < 0:
-                demote_phis(b, block)
+                _demote_phis(b, block)
                 return
     steps = sorted(route, key=position.__getitem__)
     for phi in list(block.phis()):
@@ -117,7 +134,7 @@ class _Dominance:
             start = len(list(block.phis()))
             block.instructions[start:start] = loads.values()
         for value, slot in self._slots.items():
-            store_at_end(self._b, self._homes[value], value, slot)
+            _store_at_end(self._b, self._homes[value], value, slot)
 
     def _dominates(self, block: Block, other: Block) -> bool:
         return self._spans[other].start in self._spans[block]
