@@ -8,8 +8,16 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import cfg, types
 from ..ir.module import Module
+from ..ir.offsets import constant_offset
 from ..ir.places import located
-from ..ir.values import ConstantExpr, ConstantInt, Instruction, Value, nested_constants
+from ..ir.values import (
+    ConstantExpr,
+    ConstantInt,
+    ConstantNull,
+    Instruction,
+    Value,
+    nested_constants,
+)
 from ..options import Settings
 
 _SMALLEST: Final = 1 << 16  # what is smaller is a tag or an offset
@@ -64,7 +72,20 @@ class _Flow:
             found = value.operands[_COPIED.get(value.op, slice(0))]
         return [source for source in found if source not in self._cleared]
 
-    def host_address(self, number: Value) -> int | None:
+    def made_by(self, instruction: Instruction) -> int | None:
+        """The host address that a cast gives, or an offset from null, which is the same."""
+        op, operands = instruction.op, instruction.operands
+        if op == "inttoptr":
+            return self._host_address(operands[0])
+        if op != "getelementptr" or not isinstance(operands[0], ConstantNull):
+            return None
+        layout = self._module.layout
+        offset = constant_offset(layout, instruction)
+        if offset is not None:
+            return self._host_address(ConstantInt(layout.address_type, offset))
+        return self._host_address(operands[1])
+
+    def _host_address(self, number: Value) -> int | None:
         if isinstance(number, ConstantInt):
             return number.value if number.signed >= _SMALLEST else None
         sources = cfg.postorder([number], self._sources)
@@ -86,8 +107,8 @@ def _problem_in(value: Value, flow: _Flow) -> str:
                 f"or a ctypes function), {_ADVICE}"
             )
         cast = part.instruction if isinstance(part, ConstantExpr) else part
-        if isinstance(cast, Instruction) and cast.op == "inttoptr" and cast.type is types.PTR:
-            address = flow.host_address(cast.operands[0])
+        if isinstance(cast, Instruction) and cast.type is types.PTR:
+            address = flow.made_by(cast)
             if address is not None:
                 return f"{address:#x} is a host address, {_ADVICE}"
     return ""

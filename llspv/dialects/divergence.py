@@ -13,17 +13,23 @@ from ..ir import cfg
 from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import prepend
-from ..ir.uses import builtin_name, reachable
+from ..ir.uses import Users, builtin_name
 from ..ir.values import Function
 
 _COLLECTIVE: Final = ("ControlBarrier", "Group", "Subgroup")
 
 
-def guard_loops(module: Module, kernel: Function) -> None:
-    functions = [found for found in reachable([kernel]) if isinstance(found, Function)]
-    if any(map(_has_loop, functions)) and not any(map(_may_wait, functions)):
-        prepend(module, kernel, _guard)
-        cfg.order_blocks(kernel)
+def guard_loops(module: Module, kernels: list[Function]) -> None:
+    looping = list(filter(_has_loop, module.definitions))
+    if not looping:
+        return
+    users = Users([*module.definitions, *module.variables])
+    exposed = set(users.leading_to(looping))
+    exposed.difference_update(users.leading_to(filter(_may_wait, module.functions)))
+    for kernel in kernels:
+        if kernel in exposed:
+            prepend(module, kernel, _guard)
+            cfg.order_blocks(kernel)
 
 
 def _has_loop(function: Function) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
+from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir.editing import rename
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.uses import builtin_name, references
@@ -13,6 +13,8 @@ from ..ir.values import Function, GlobalValue, GlobalVariable
 from ..options import Settings
 from .divergence import guard_loops
 from .triggers import is_flat
+
+_LONGEST_ROUTE: Final = 20
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -22,8 +24,8 @@ def run(module: Module, settings: Settings) -> None:
     if missing:
         raise UnsupportedError(_listing(missing, users))
     module.remove({*module.functions, *module.variables}.difference(users))
-    for kernel in kernels if settings.target.adds_barriers and is_flat(module, settings) else ():
-        guard_loops(module, kernel)
+    if settings.target.adds_barriers and is_flat(module, settings):
+        guard_loops(module, kernels)
     _name_entry_points(module, {k: settings.kernels.get(k.name, k.name) for k in kernels})
 
 
@@ -52,9 +54,9 @@ def _listing(missing: list[GlobalValue], users: dict[GlobalValue, GlobalValue | 
     lines = [f"the kernels need {count} neither in the module nor on the device:"]
     for value in missing:
         path = [value]
-        while user := users[path[-1]]:
+        while (user := users[path[-1]]) and len(path) <= _LONGEST_ROUTE:
             path.append(user)
-        route = " -> ".join(spell("@", step.name) for step in path[:0:-1])
+        route = "... -> " * bool(user) + " -> ".join(spell("@", step.name) for step in path[:0:-1])
         lines += [f"  {spell('@', value.name)}", f"    used by {route}"]
     lines.append("Link a module that defines each, or keep it with --import=NAME (imports=).")
     return "\n".join(lines)
@@ -68,7 +70,5 @@ def _name_entry_points(module: Module, names: dict[Function, str]) -> None:
         if holder and _is_external(holder):
             raise UnsupportedError(f"the entry point {name!r} has the name of an import")
         if holder:
-            module.remove({holder})
-        rename(module, kernel, name)
-        if holder:
-            module.add(holder)  # under another name
+            module.rename(holder, f"{name}.other")
+        module.rename(kernel, name)

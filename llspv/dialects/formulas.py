@@ -22,9 +22,10 @@ _LETTERS: Final[dict[str, Type]] = {
 class Formula(NamedTuple):
     signature: str
     """A letter for the result, then one for each parameter: those of `_LETTERS`, `p` for any
-    pointer, `n` for any integer and `*` for any type."""
+    pointer, `n` for any integer and `*` for any type. `F` and `D` are two floats or doubles, in a
+    struct, an array or a vector."""
     build: Callable[..., Value]
-    """Takes the builder and the arguments. An integer result is resized to the call's."""
+    """Takes the builder and the arguments. An integer or a pair is given the type of the call."""
 
     def fits(self, call: Instruction) -> bool:
         given = [call.type, *(operand.type for operand in call.operands)]
@@ -34,6 +35,9 @@ class Formula(NamedTuple):
 def _is_a(type: Type, letter: str) -> bool:
     if letter in _LETTERS:
         return type is _LETTERS[letter]
+    if letter.isupper():
+        members = range(min(types.member_count(type), 3))
+        return [types.member_type(type, n) for n in members] == [_LETTERS[letter.lower()]] * 2
     return letter == "*" or isinstance(type, PointerType if letter == "p" else IntType)
 
 
@@ -62,6 +66,8 @@ def expand_calls(module: Module, settings: Settings, find: Callable[[str], Formu
         value = formula.build(b, *call.operands)
         if isinstance(call.type, IntType):
             return b.resize(value, call.type.bits, signed=value.type.bits > 1)
+        if formula.signature[0].isupper():
+            return b.assemble(call.type, b.members(value))
         return value
 
     if formulas:

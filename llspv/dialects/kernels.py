@@ -7,6 +7,7 @@ until the `externals` stage, so that messages speak of what the user wrote.
 from __future__ import annotations
 
 from difflib import get_close_matches
+from functools import partial
 from typing import Final
 
 from ..errors import UnsupportedError
@@ -17,7 +18,15 @@ from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
 from ..ir.uses import reachable
-from ..ir.values import NO_ATTRIBUTES, Attributes, Function, GlobalVariable, Instruction, Value
+from ..ir.values import (
+    NO_ATTRIBUTES,
+    Attributes,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Value,
+    zero,
+)
 from ..options import Settings
 from .status import add_parameter, has_parameter, report
 from .triggers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
@@ -25,6 +34,7 @@ from .triggers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
 _RETURNED_NONE: Final = -2  # Numba's other status for success
 _MARKS: Final = ("spir_kernel", "ptx_kernel")
 _MOST_LISTED: Final = 20
+_ERROR_VARIABLES: Final = ("__errcode__", *(f"__{n}{a}__" for n in ("tid", "ctaid") for a in "xyz"))
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -40,12 +50,15 @@ def run(module: Module, settings: Settings) -> None:
     ):
         _isolate(module, kernels)
     _free_from_callers(module, kernels)
+    errors = {v for v in module.variables if v.is_local and v.name.endswith(_ERROR_VARIABLES)}
     for kernel in kernels:
         if kernel.variadic:
             raise UnsupportedError(f"{spell('@', kernel.name)} is variadic, and no kernel can be")
         kernel.convention = "spir_kernel"
         if settings.status_parameter:
             add_parameter(kernel)
+        if errors:
+            rewrite(module, kernel, partial(_raise_by_status, errors), ("cmpxchg", "store"))
         if settings.status_parameter or kernel.result is not types.VOID:
             _discard_result(module, kernel)
 
@@ -91,8 +104,9 @@ def _isolate(module: Module, kernels: list[Function]) -> None:
     for variable in module.variables:
         if variable.initializer:
             variable.linkage = "internal"
+    chosen = set(kernels)
     for function in module.definitions:
-        function.linkage = "external" if function in kernels else "internal"
+        function.linkage = "external" if function in chosen else "internal"
         if function.convention in _MARKS:
             function.convention = "spir_func"
         for call in function.instructions():
@@ -127,11 +141,22 @@ def _free_from_callers(module: Module, kernels: list[Function]) -> None:
     called = {i.callee for function in module.definitions for i in function.instructions()}
     copies = {kernel: add_variant(module, kernel) for kernel in kernels if kernel in called}
     for kernel, copy in copies.items():
-        copy.blocks = copy_blocks(kernel, dict(zip(kernel.arguments, copy.arguments, strict=True)))
+        given: dict[Value, Value] = dict(zip(kernel.arguments, copy.arguments, strict=True))
+        copy.blocks = copy_blocks(kernel.blocks, given)
     for function in module.definitions if copies else ():
         for call in function.instructions():
             if call.callee in copies:
                 call.callee = copies[call.callee]
+
+
+def _raise_by_status(errors: set[GlobalVariable], b: Builder, write: Instruction) -> Value | None:
+    """numba-cuda's kernels raise by setting variables, which no host can read here."""
+    if write.op == "store":
+        return REMOVED if write.operands[1] in errors else None
+    if write.operands[0] not in errors:
+        return None
+    report(b, write.operands[2])
+    return zero(write.type)
 
 
 def _discard_result(module: Module, kernel: Function) -> None:
@@ -152,12 +177,10 @@ def _discard_result(module: Module, kernel: Function) -> None:
                 report_unless_none(b, operands[0])
             b.ret()
             return REMOVED
-        if instruction.op == "cmpxchg" and operands[0].name.endswith("__errcode__"):
-            report(b, operands[2])  # how numba-cuda's kernels raise
-        elif callee and callee.blocks and wrapped and callee.name.startswith(wrapped):
+        if callee and callee.blocks and wrapped and callee.name.startswith(wrapped):
             report_unless_none(b, b.append(instruction))
             return instruction
         return None
 
-    rewrite(module, kernel, visit, ("ret", "call", "cmpxchg"))
+    rewrite(module, kernel, visit, ("ret", "call"))
     kernel.result, kernel.result_attributes = types.VOID, NO_ATTRIBUTES

@@ -12,6 +12,7 @@ from ..ir.module import Module
 from ..ir.types import I1, I8, I32, I64, VOID
 from ..ir.values import Value, constant
 from ..options import Settings
+from . import complex_numbers
 from .formulas import Formula, expand_calls, in_both_widths, math
 
 # By signature: the functions whose OpenCL.std instruction has the same name.
@@ -118,6 +119,7 @@ MATH: Final = in_both_widths(
 )
 _FORMULAS: Final = {
     **MATH,
+    **complex_numbers.FORMULAS,
     "lgammaf_r": Formula("ffp", math("lgamma_r")),
     "powidf2": Formula("ddi", math("pown")),
     "powisf2": Formula("ffi", math("pown")),

@@ -10,15 +10,17 @@ from typing import Final
 
 from ..ir import spaces, types
 from ..ir.builder import Builder
-from ..ir.editing import callers_of
+from ..ir.editing import intrinsic
 from ..ir.module import Module
 from ..ir.rewrite import rewrite
 from ..ir.types import I32
+from ..ir.uses import callers_of, functions_with
 from ..ir.values import Argument, Atomic, Function, Instruction, Value, constant
 from ..options import Settings
 
 STATUS: Final = "llspv.status"
 _TRAPPED: Final = -1
+_QUIET: Final = "quiet"
 
 
 def add_parameter(function: Function) -> None:
@@ -42,12 +44,20 @@ def report(b: Builder, status: Value) -> None:
         swap.align, swap.atomic = 4, Atomic("monotonic", "device", "monotonic")
 
 
+def leave_quietly(b: Builder) -> Value:
+    """End the work-item as a trap does, but not as a failure."""
+    call = intrinsic(b, "trap", types.VOID)
+    call.text = _QUIET
+    return call
+
+
 def _is_trap(call: Instruction) -> bool:
-    return call.callee is not None and call.callee.name in ("llvm.trap", "llvm.ubsantrap")
+    name = call.callee.name if call.callee and call.text != _QUIET else ""
+    return name in ("llvm.trap", "llvm.ubsantrap")
 
 
 def run(module: Module, settings: Settings) -> None:
-    trapping = callers_of(module, _is_trap)
+    trapping = callers_of(module, functions_with(module, _is_trap))
     inner = {function for function in trapping if not function.is_kernel}
     for function in inner:
         add_parameter(function)
@@ -58,5 +68,6 @@ def run(module: Module, settings: Settings) -> None:
         elif _is_trap(call):
             report(b, constant(I32, _TRAPPED))
 
-    for function in trapping:
-        rewrite(module, function, visit, ("call",))
+    for function in module.definitions:
+        if function in trapping:
+            rewrite(module, function, visit, ("call",))

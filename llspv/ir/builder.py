@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Final
 
+from ..errors import UnsupportedError
 from . import types
 from .module import Module
 from .types import I1, I32, VOID, Type
@@ -41,6 +42,22 @@ _KEPT_BY_ZERO: Final = frozenset(["add", "sub", "or", "xor", "shl", "lshr", "ash
 _COMMUTATIVE: Final = frozenset(["add", "mul", "and", "or", "xor"])
 
 
+MAX_BUILT: Final = 250_000
+"""How much all stages together may build, besides the room that a module has for its size."""
+
+
+def spend(module: Module, count: int) -> None:
+    """Account for new instructions or members. This bounds whatever a short input expands to."""
+    if not hasattr(module, "room"):
+        return
+    module.room -= count
+    if module.room < -MAX_BUILT:
+        raise UnsupportedError(
+            f"the module expands past the limit of {MAX_BUILT} instructions and 200 for each of "
+            "its lines; work on large arrays, vectors and integers in loops over memory"
+        )
+
+
 def _pair(left: Number, right: Number) -> tuple[Value, Value]:
     if isinstance(left, Value):
         return left, right if isinstance(right, Value) else constant(left.type, right)
@@ -60,6 +77,7 @@ class Builder:
         self._members: dict[Value, Sequence[Value]] = {}
 
     def append(self, instruction: Instruction) -> Instruction:
+        spend(self.module, 1)
         origin = self.origin
         if origin and not instruction.metadata and origin.metadata.startswith("!dbg "):
             instruction.metadata = origin.metadata.partition(",")[0]
@@ -187,10 +205,12 @@ class Builder:
         return member
 
     def members(self, value: Value) -> list[Value]:
+        spend(self.module, types.member_count(value.type))
         return [self.extract(value, index) for index in range(types.member_count(value.type))]
 
     def assemble(self, type: Type, members: Sequence[Value]) -> Value:
         """The vector or aggregate that has these members."""
+        spend(self.module, len(members))
         if all(isinstance(member, (ConstantInt, ConstantFloat, Undef)) for member in members):
             return ConstantAggregate(type, list(members))
         whole: Value = Undef(type)

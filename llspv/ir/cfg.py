@@ -42,50 +42,83 @@ def order_blocks(function: Function) -> None:
 def prune_phis(blocks: list[Block]) -> None:
     """Remove the incoming values whose edge no longer comes from one of `blocks`."""
     for block, sources in predecessors(blocks).items():
-        live = set(sources)
+        keep_edges([block], set(sources))
+
+
+def keep_edges(blocks: list[Block], sources: set[Block]) -> None:
+    """Leave in the blocks' phis only what comes from `sources`."""
+    for block in blocks:
         for phi in block.phis():
-            edges = [
-                edge for edge in zip(phi.operands, phi.targets, strict=True) if edge[1] in live
-            ]
+            edges = [e for e in zip(phi.operands, phi.targets, strict=True) if e[1] in sources]
             phi.operands = [value for value, _ in edges]
             phi.targets = tuple(source for _, source in edges)
 
 
 def predecessors(blocks: list[Block]) -> dict[Block, list[Block]]:
-    return _reversed_edges(blocks, lambda block: block.successors)
-
-
-def _reversed_edges(nodes: list[N], successors: Callable[[N], Iterable[N]]) -> dict[N, list[N]]:
-    found: dict[N, list[N]] = {node: [] for node in nodes}
-    for node in nodes:
-        for successor in dict.fromkeys(successors(node)):
-            found[successor].append(node)
+    found: dict[Block, list[Block]] = {block: [] for block in blocks}
+    for block in blocks:
+        for successor in dict.fromkeys(block.successors):
+            found[successor].append(block)
     return found
 
 
 def dominator_tree(blocks: list[N], successors: Callable[[N], Iterable[N]]) -> dict[N, N]:
-    """Each block's closest dominator; the entry is its own. `blocks` is in reverse postorder.
+    """Each block's closest dominator. The first is the entry, reaches all, and is its own.
 
-    This is the iteration of Cooper, Harvey and Kennedy: a block's dominator is where the paths
-    from its predecessors up the tree meet, repeated until nothing changes.
+    This is Lengauer and Tarjan's simple form, on the numbers of a depth-first walk. A block's
+    semidominator is the earliest block with a path to it through later blocks alone. That is its
+    dominator, unless a block between the two in the walk's tree has an earlier one: then the block
+    with the earliest has the same dominator.
     """
-    rank = {block: index for index, block in enumerate(blocks)}
-    sources = _reversed_edges(blocks, successors)
-    parent = {blocks[0]: blocks[0]}
-    changed = True
-    while changed:
-        changed = False
-        for block in blocks[1:]:
-            meet, *others = [source for source in sources[block] if source in parent]
-            for other in others:
-                while meet is not other:
-                    if rank[meet] > rank[other]:
-                        meet = parent[meet]
-                    else:
-                        other = parent[other]
-            changed |= parent.get(block) is not meet
-            parent[block] = meet
-    return parent
+    order, parent, sources = _depth_first(blocks[0], successors)
+    count = len(order)
+    semi, best, link, dominator = list(range(count)), list(range(count)), parent[:], [0] * count
+    waiting: list[list[int]] = [[] for _ in order]
+
+    def earliest(node: int, done: int) -> int:
+        """Of `node` and its ancestors from `done` on, the one with the least semidominator."""
+        path = []
+        while link[node] >= done:
+            path.append(node)
+            node = link[node]
+        for below in reversed(path):
+            if semi[best[node]] < semi[best[below]]:
+                best[below] = best[node]
+            link[below], node = link[node], below
+        return best[node]
+
+    for node in range(count - 1, 0, -1):
+        semi[node] = min([semi[earliest(source, node + 1)] for source in sources[node]])
+        waiting[semi[node]].append(node)
+        above = parent[node]
+        while waiting[above]:
+            each = waiting[above].pop()
+            other = earliest(each, node)
+            dominator[each] = other if semi[other] < semi[each] else above
+    for node in range(1, count):
+        if dominator[node] != semi[node]:
+            dominator[node] = dominator[dominator[node]]
+    found = {block: order[above] for block, above in zip(order, dominator, strict=True)}
+    return {block: found[block] for block in blocks}
+
+
+def _depth_first(
+    root: N, successors: Callable[[N], Iterable[N]]
+) -> tuple[list[N], list[int], list[list[int]]]:
+    """The nodes in preorder; and by their places in it, each one's parent and predecessors."""
+    numbers: dict[N, int] = {}
+    parents: list[int] = []
+    sources: list[list[int]] = []
+    edges = [(0, root)]
+    while edges:
+        source, node = edges.pop()
+        if node not in numbers:
+            number = numbers[node] = len(parents)
+            parents.append(source)
+            sources.append([])
+            edges += [(number, successor) for successor in successors(node)]
+        sources[numbers[node]].append(source)
+    return list(numbers), parents, sources
 
 
 def cycles(nodes: Iterable[N], successors: Callable[[N], Iterable[N]]) -> list[set[N]]:

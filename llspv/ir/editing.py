@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from . import cfg, types
+from . import types
 from .builder import Builder
 from .module import Module
 from .rewrite import REMOVED, remove_dead_code
@@ -21,16 +21,16 @@ from .values import (
 )
 
 
-def copy_blocks(function: Function, values: dict[Value, Value]) -> list[Block]:
-    """A copy of the body. `values` gives the arguments, and learns each instruction's copy."""
-    blocks = {block: Block(block.name) for block in function.blocks}
+def copy_blocks(originals: list[Block], values: dict[Value, Value]) -> list[Block]:
+    """A copy of a body, or of part of one. `values` gives any arguments, and learns the rest."""
+    blocks = {block: Block(block.name) for block in originals}
     for old, new in blocks.items():
         new.instructions = [instruction.copy(()) for instruction in old.instructions]
         values.update(zip(old.instructions, new.instructions, strict=True))
     for old, new in blocks.items():
         for original, copy in zip(old.instructions, new.instructions, strict=True):
             copy.operands = [values.get(operand, operand) for operand in original.operands]
-            copy.targets = tuple(blocks[target] for target in original.targets)
+            copy.targets = tuple(blocks.get(target, target) for target in original.targets)
     return list(blocks.values())
 
 
@@ -47,7 +47,7 @@ def inline(b: Builder, call: Instruction) -> Value:
     """Build the callee's body in place of `call`, with the call's source location."""
     callee = call.callee
     assert callee is not None
-    blocks = copy_blocks(callee, dict(zip(callee.arguments, call.operands, strict=False)))
+    blocks = copy_blocks(callee.blocks, dict(zip(callee.arguments, call.operands, strict=False)))
     b.jump(blocks[0])
     b.function.blocks += blocks
     after, results = b.new_block(), []
@@ -103,26 +103,6 @@ def drop_unused(module: Module) -> None:
     variables = [v for v in module.variables if v.initializer and not v.is_local]
     targets = [alias.target for alias in module.aliases if isinstance(alias.target, GlobalValue)]
     keep_only(module, [*functions, *variables, *targets])
-
-
-def rename(module: Module, value: GlobalValue, name: str) -> None:
-    module.remove({value})
-    value.name = name
-    module.add(value)
-
-
-def callers_of(module: Module, wanted: Callable[[Instruction], bool]) -> list[Function]:
-    """The functions that hold a `wanted` instruction or lead to one, in the module's order."""
-    callers: dict[Function, list[Function]] = {}
-    holders = []
-    for function in module.definitions:
-        for instruction in function.instructions():
-            if instruction.callee:
-                callers.setdefault(instruction.callee, []).append(function)
-            if wanted(instruction):
-                holders.append(function)
-    found = set(cfg.postorder(holders, lambda function: callers.get(function, ())))
-    return [function for function in module.definitions if function in found]
 
 
 def add_constant(module: Module, name: str, value: Value) -> GlobalVariable:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from ..errors import UnsupportedError
 from .types import ArrayType, FloatType, IntType, PointerType, StructType, Type, integer
 
 _SPIR: Final = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
@@ -37,6 +38,13 @@ def _parse(text: str) -> tuple[dict[int, tuple[int, int]], dict[str, dict[int, i
             pointers[space] = int(numbers[0]), int(numbers[1]) // 8
         elif head[:1] in aligns and numbers:
             aligns[head[0]][int(head[1:] or 0)] = int(numbers[0]) // 8 or 1
+    scalars = [*pointers.values(), *aligns["i"].items(), *aligns["f"].items()]
+    for bits, align in scalars:
+        if bits in (8, 16, 32, 64) and 8 * align > bits:
+            raise UnsupportedError(
+                f"the data layout aligns a scalar of {bits} bits to {8 * align}, "
+                "and SPIR-V has no padding after a scalar; use SPIR's layout"
+            )
     return pointers, aligns
 
 
@@ -89,6 +97,10 @@ class DataLayout:
         shape = self._shapes.get(type)
         if shape is None:
             shape = self._shapes[type] = self._measure(type)
+            if shape.store_size >> 64:
+                raise UnsupportedError(
+                    f"{type.text[:200]} has more bytes than an address can count"
+                )
         return shape
 
     def _measure(self, type: Type) -> _Shape:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final
 
 from ..errors import UnsupportedError
-from . import spaces, types
+from . import cfg, spaces, types
 from .builder import Builder
 from .module import Module
 from .rewrite import rewrite
@@ -47,12 +47,13 @@ def move_addresses(
     # Assume that every address moves, then strike out those that have another source.
     moved = {i for i in code if i.op in DERIVING and isinstance(i.type, types.PointerType)}
 
-    def stays(instruction: Instruction) -> bool:
-        pointers = [v for v in instruction.operands if isinstance(v.type, types.PointerType)]
-        return not all(pointer in moved or pointer in private for pointer in pointers)
-
-    while staying := {instruction for instruction in moved if stays(instruction)}:
-        moved -= staying
+    derived: dict[Value, list[Value]] = {}
+    for instruction in moved:
+        for operand in instruction.operands:
+            if isinstance(operand.type, types.PointerType):
+                derived.setdefault(operand, []).append(instruction)
+    others = [source for source in derived if source not in moved and source not in private]
+    moved.difference_update(cfg.postorder(others, lambda source: derived.get(source, ())))
     former = {value: value.type for value in (*moved, *private)}
     for instruction in moved:
         instruction.type = types.PTR

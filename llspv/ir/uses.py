@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from . import cfg
 from .mangling import demangle
@@ -13,6 +13,7 @@ from .values import (
     Function,
     GlobalValue,
     GlobalVariable,
+    Instruction,
     Value,
     nested_constants,
 )
@@ -41,14 +42,28 @@ def reachable(roots: Iterable[GlobalValue]) -> list[GlobalValue]:
     return cfg.postorder(roots, references)
 
 
+class Users:
+    """`references` turned round, for asking what leads to something."""
+
+    def __init__(self, owners: Iterable[GlobalValue]) -> None:
+        self._users: dict[GlobalValue, list[GlobalValue]] = {}
+        for owner in owners:
+            for used in references(owner):
+                self._users.setdefault(used, []).append(owner)
+
+    def leading_to(self, roots: Iterable[GlobalValue]) -> list[Function]:
+        """The functions that lead to one of the roots, and the roots that are functions."""
+        found = cfg.postorder(roots, lambda value: self._users.get(value, ()))
+        return [value for value in found if isinstance(value, Function)]
+
+
 def callers_of(module: Module, roots: Iterable[GlobalValue]) -> set[Function]:
-    """The functions that lead to one of the roots, and the roots that are functions."""
-    users: dict[GlobalValue, list[GlobalValue]] = {}
-    for function in module.definitions:
-        for used in references(function):
-            users.setdefault(used, []).append(function)
-    found = cfg.postorder(roots, lambda value: users.get(value, ()))
-    return {value for value in found if isinstance(value, Function)}
+    """`Users.leading_to`, through the module's functions alone."""
+    return set(Users(module.definitions).leading_to(roots))
+
+
+def functions_with(module: Module, wanted: Callable[[Instruction], bool]) -> list[Function]:
+    return [f for f in module.definitions if any(map(wanted, f.instructions()))]
 
 
 def builtin_name(function: Function | None) -> str:

@@ -32,17 +32,23 @@ _MISPLACED = (
 
 
 def run(module: Module, settings: Settings) -> None:
+    escapes = _Escapes(module)
+    kept = {slot for function in module.definitions for slot in _kept(function, escapes)}
     for function in module.definitions:
-        _hoist(module, function, settings.permits("VariableLengthArrayINTEL"))
+        _hoist(module, function, kept, settings.permits("VariableLengthArrayINTEL"))
 
 
-def _hoist(module: Module, function: Function, has_stack: bool) -> None:
-    flow = _Flow(function)
+def _kept(function: Function, escapes: _Escapes) -> list[Instruction]:
+    """The allocas in loops that need fresh memory each round."""
+    flow = _Flow(function, escapes)
     home = {i: block for block in function.blocks for i in block.instructions if i.op == "alloca"}
     late = [slot for slot, block in home.items() if block is not function.blocks[0]]
     cycles = cfg.cycles(function.blocks, lambda block: block.successors) if late else []
-    in_loops = [slot for slot in late if any(home[slot] in cycle for cycle in cycles)]
-    kept = {slot for slot in in_loops if flow.outlives_round(slot)}
+    cycle_of = {block: cycle for cycle in cycles for block in cycle}
+    return [s for s in late if home[s] in cycle_of and flow.outlives_round(s, cycle_of[home[s]])]
+
+
+def _hoist(module: Module, function: Function, kept: set[Instruction], has_stack: bool) -> None:
     misplaced: dict[Value, Value] = {}
 
     def visit(b: Builder, slot: Instruction) -> Value | None:
@@ -82,70 +88,88 @@ def _depends_on_spec_constant(slot: Instruction) -> bool:
     return any(builtin_name(i.callee) == "SpecConstant" for i in cfg.postorder([slot], sources))
 
 
-class _Flow:
-    """Follows an address through what is computed from it."""
+class _Escapes:
+    """Follows addresses through what is computed from them, and into callees."""
 
-    def __init__(self, function: Function) -> None:
-        self.function = function
+    def __init__(self, module: Module) -> None:
+        self._module = module
 
     @cached_property
-    def users(self) -> dict[Value, list[Instruction]]:
-        found: dict[Value, list[Instruction]] = defaultdict(list)
-        for instruction in self.function.instructions():
-            for operand in instruction.operands:
-                found[operand].append(instruction)
-        return found
+    def stored(self) -> set[Value]:
+        """The values that may be written to memory, where they are or in a callee."""
+        given: dict[Value, list[Value]] = defaultdict(list)
+        written = []
+        for function in self._module.definitions:
+            for user in function.instructions():
+                if _passes_on(user):
+                    given[user] = user.operands
+                if user.callee and user.callee.blocks:
+                    for parameter, value in zip(user.callee.arguments, user.operands, strict=False):
+                        given[parameter].append(value)
+                written += [v for n, v in enumerate(user.operands) if _is_stored_by(user, n)]
+        return set(cfg.postorder(written, lambda value: given.get(value, ())))
+
+
+class _Flow:
+    def __init__(self, function: Function, escapes: _Escapes) -> None:
+        self.function, self.escapes = function, escapes
 
     @cached_property
     def rank(self) -> dict[Value, int]:
         blocks = enumerate(self.function.blocks)
         return {instruction: rank for rank, block in blocks for instruction in block.instructions}
 
-    def derived(self, address: Value) -> list[Value]:
-        def results(value: Value) -> list[Value]:
-            return [user for user in self.users[value] if _passes_on(user)]
+    @cached_property
+    def place(self) -> dict[Value, int]:
+        return {instruction: n for n, instruction in enumerate(self.function.instructions())}
 
-        return cfg.postorder([address], results)
+    @cached_property
+    def first_phi(self) -> dict[Value, int]:
+        """For each value that flows into a phi, the rank of the earliest such."""
+        found: dict[Value, int] = {}
 
-    def outlives_round(self, slot: Instruction) -> bool:
-        addresses = self.derived(slot)
-        if self.is_freed_each_round(slot):
-            return False
-        phis = [v for v in addresses if isinstance(v, Instruction) and v.op == "phi"]
-        return any(self.rank[phi] <= self.rank[slot] for phi in phis) or self.stores(slot, set())
+        def sources(value: Value) -> list[Value]:
+            operands = (
+                value.operands if isinstance(value, Instruction) and _passes_on(value) else []
+            )
+            return [operand for operand in operands if operand not in found]
 
-    def is_freed_each_round(self, slot: Instruction) -> bool:
+        for rank, block in enumerate(self.function.blocks):
+            phis: list[Value] = [phi for phi in block.phis() if phi not in found]
+            found.update(dict.fromkeys(cfg.postorder(phis, sources), rank))
+        return found
+
+    @cached_property
+    def frees(self) -> dict[Block, tuple[set[Value], int]]:
+        """The slots whose lifetime a block ends, and the earliest place that it unwinds to."""
+        found = {}
+        for block in self.function.blocks:
+            ended = {i.operands[-1] for i in block.instructions if _calls(i, "llvm.lifetime.end")}
+            saves = [i.operands[-1] for i in block.instructions if _calls(i, "llvm.stackrestore")]
+            places = [self.place[save] for save in saves if _calls(save, "llvm.stacksave")]
+            found[block] = ended, min(places, default=len(self.place))
+        return found
+
+    def outlives_round(self, slot: Instruction, cycle: set[Block]) -> bool:
+        comes_back = slot in self.first_phi and self.first_phi[slot] <= self.rank[slot]
+        is_held = comes_back or slot in self.escapes.stored
+        return is_held and not self.is_freed_each_round(slot, cycle)
+
+    def is_freed_each_round(self, slot: Instruction, cycle: set[Block]) -> bool:
         """Whether every way from the alloca back to it frees its memory."""
-        place = {instruction: n for n, instruction in enumerate(self.function.instructions())}
-
-        def frees(call: Instruction) -> bool:
-            operand = call.operands[-1] if call.operands else None
-            if _calls(call, "llvm.stackrestore") and isinstance(operand, Instruction):
-                return _calls(operand, "llvm.stacksave") and place[operand] < place[slot]
-            return _calls(call, "llvm.lifetime.end") and operand is slot
-
         home = self.function.blocks[self.rank[slot]]
 
-        def onward(block: Block) -> tuple[Block, ...]:
-            return () if any(map(frees, block.instructions)) else block.successors
+        def onward(block: Block) -> list[Block]:
+            ended, unwound = self.frees[block]
+            is_freed = slot in ended or unwound < self.place[slot]
+            return [] if is_freed else [after for after in block.successors if after in cycle]
 
         return home not in cfg.postorder(onward(home), onward)
 
-    def stores(self, address: Value, active: set[Value]) -> bool:
-        """Whether the address may be written to memory, here or in a callee."""
-        if address in active:
-            return False
-        active.add(address)
-        for value in self.derived(address):
-            for user in self.users[value]:
-                for index in (n for n, operand in enumerate(user.operands) if operand is value):
-                    if _stored_by(user, index, active):
-                        return True
-        return False
 
-
-def _calls(instruction: Instruction, prefix: str) -> bool:
-    return instruction.callee is not None and instruction.callee.name.startswith(prefix)
+def _calls(value: Value, prefix: str) -> bool:
+    callee = value.callee if isinstance(value, Instruction) else None
+    return callee is not None and callee.name.startswith(prefix)
 
 
 def _passes_on(user: Instruction) -> bool:
@@ -154,7 +178,7 @@ def _passes_on(user: Instruction) -> bool:
     return user.op not in _READERS and user.type is not types.VOID and not user.atomic
 
 
-def _stored_by(user: Instruction, index: int, active: set[Value]) -> bool:
+def _is_stored_by(user: Instruction, index: int) -> bool:
     if user.op == "store":
         return index == 0
     if user.op in ("atomicrmw", "cmpxchg"):
@@ -163,7 +187,5 @@ def _stored_by(user: Instruction, index: int, active: set[Value]) -> bool:
     if callee is None or index >= len(callee.arguments):
         return user.op == "call.indirect"
     parameter = callee.arguments[index]
-    if callee.blocks:
-        return _Flow(callee).stores(parameter, active)
-    harmless = builtin_name(callee) or callee.name.startswith("llvm.")
+    harmless = callee.blocks or builtin_name(callee) or callee.name.startswith("llvm.")
     return not harmless and parameter.attributes.arguments.get("captures") != "none"

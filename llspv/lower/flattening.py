@@ -13,7 +13,7 @@ from ..ir.values import Value
 from ..targets import MAX_FIELDS
 from .legality import MAX_PARTS, is_odd_integer
 
-MAX_BYTES: Final = 1 << 28
+_LONGEST_GAP: Final = 1024  # bytes of zeros that are spelt out
 
 
 def storage_type(layout: DataLayout, type: Type) -> Type:
@@ -25,40 +25,56 @@ def storage_type(layout: DataLayout, type: Type) -> Type:
 
 
 def flatten(layout: DataLayout, value: Value) -> Value:
-    """A packed struct of word arrays and of the addresses between them."""
+    """A packed struct of word arrays, and of the addresses and long runs of zeros between them."""
     if isinstance(value, ir.ConstantNull):
         return ir.zero(storage_type(layout, value.type))
-    size = max(layout.size(value.type), 1)
-    if size > MAX_BYTES:
-        raise UnsupportedError(f"an initializer is larger than the limit of {MAX_BYTES} bytes")
-    image = bytearray(size)
-    addresses: list[tuple[int, Value]] = []
-    _paint(layout, value, 0, image, addresses)
-    parts: list[Value] = []
-    start = 0
-    for offset, address in addresses:
-        parts += [*_words(bytes(image[start:offset])), address]
-        start = offset + layout.store_size(address.type)
-    parts += _words(bytes(image[start:]))
+    image = _Image(layout)
+    image.paint(value, 0)
+    image.advance(max(layout.size(value.type), 1))
+    parts = image.flush()
     while len(parts) > 1:
         parts = [_packed(parts[at : at + MAX_FIELDS]) for at in range(0, len(parts), MAX_FIELDS)]
     return parts[0]
 
 
-def _paint(
-    layout: DataLayout, value: Value, at: int, image: bytearray, addresses: list[tuple[int, Value]]
-) -> None:
-    type = value.type
-    if isinstance(value, ir.ConstantBytes):
-        image[at : at + len(value.data)] = value.data
-    elif isinstance(value, ir.ConstantAggregate) and not (type.lanes and type.bits % 8):
-        for index, member in enumerate(value.operands):
-            _paint(layout, member, at + layout.offset(type, index), image, addresses)
-    elif isinstance(value, (ir.GlobalValue, ir.ConstantExpr)) and not is_odd_integer(type):
-        addresses.append((at, value))
-    elif not isinstance(value, (ir.ConstantNull, ir.Undef)):
-        size = layout.store_size(type)
-        image[at : at + size] = _bits(value).to_bytes(size, "little")
+class _Image:
+    """Is painted from the lowest address up, and takes no room for what is left blank."""
+
+    def __init__(self, layout: DataLayout) -> None:
+        self._layout = layout
+        self._parts: list[Value] = []
+        self._bytes = bytearray()
+        self._end = 0
+
+    def flush(self) -> list[Value]:
+        self._parts += _words(bytes(self._bytes))
+        self._bytes.clear()
+        return self._parts
+
+    def advance(self, to: int) -> None:
+        gap, self._end = to - self._end, to
+        if gap > _LONGEST_GAP:
+            padding = -len(self._bytes) % 4
+            blank, gap = (gap - padding) // 4 * 4, (gap - padding) % 4
+            self._bytes += bytes(padding)
+            self.flush().append(ir.zero(types.array(types.I8, blank)))
+        self._bytes += bytes(gap)
+
+    def paint(self, value: Value, at: int) -> None:
+        layout, type = self._layout, value.type
+        if isinstance(value, ir.ConstantAggregate) and not (type.lanes and type.bits % 8):
+            for index, member in enumerate(value.operands):
+                self.paint(member, at + layout.offset(type, index))
+        elif not isinstance(value, (ir.ConstantNull, ir.Undef)):
+            self.advance(at)
+            size = layout.store_size(type)
+            self._end += size
+            if isinstance(value, ir.ConstantBytes):
+                self._bytes += value.data
+            elif isinstance(value, (ir.GlobalValue, ir.ConstantExpr)) and not is_odd_integer(type):
+                self.flush().append(value)
+            else:
+                self._bytes += _bits(value).to_bytes(size, "little")
 
 
 def _bits(value: Value) -> int:

@@ -18,7 +18,7 @@ from ..ir.layout import alignment_at
 from ..ir.module import Module
 from ..ir.rewrite import prepend, replace_uses, substitute
 from ..ir.types import I32, VOID
-from ..ir.uses import globals_in, reachable
+from ..ir.uses import Users, globals_in
 from ..ir.values import (
     Atomic,
     ConstantAggregate,
@@ -45,8 +45,8 @@ class _Patch(NamedTuple):
 
 def run(module: Module, settings: Settings) -> None:
     entries = [f for f in module.definitions if f.is_kernel or not f.is_local]
-    reached = {function: set(reachable([function])) for function in entries}
     late = late_addresses(module)
+    readers = set(Users([*module.definitions, *module.variables]).leading_to(late))
     holders = holders_of(module)
     for variable in cfg.postorder(late, lambda held: holders.get(held, ())):
         variable.linkage = "internal"
@@ -56,8 +56,8 @@ def run(module: Module, settings: Settings) -> None:
         assert variable.initializer is not None
         variable.initializer = _cut(module, variable, variable.initializer, 0, named, patches)
     patcher = _patcher(module, patches)
-    for function, used in reached.items():
-        if not used.isdisjoint(late):
+    for function in entries:
+        if function in readers:
             prepend(module, function, lambda b: b.call(patcher))
 
 

@@ -10,20 +10,23 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import prepend
 from ..ir.types import VOID
-from ..ir.uses import reachable
-from ..ir.values import GlobalVariable, Undef, Value
+from ..ir.uses import Users
+from ..ir.values import Function, GlobalVariable, Undef, Value
 from ..options import Settings
 from .late_addresses import is_initialized_local
 
 
 def run(module: Module, settings: Settings) -> None:
-    reached = {f: set(reachable([f])) for f in module.functions if f.is_kernel}
-    stores = {v: v.initializer for v in module.variables if is_initialized_local(v)}
-    for variable in stores:
-        variable.initializer, variable.is_constant = Undef(variable.value_type), False
-    for kernel, used in reached.items():
-        if own := {v: value for v, value in stores.items() if value and v in used}:
-            prepend(module, kernel, partial(_store, own))
+    users = Users([*module.definitions, *module.variables])
+    stores: dict[Function, dict[GlobalVariable, Value]] = {}
+    for variable in module.variables:
+        if variable.initializer and is_initialized_local(variable):
+            for function in users.leading_to([variable]):
+                if function.is_kernel:
+                    stores.setdefault(function, {})[variable] = variable.initializer
+            variable.initializer, variable.is_constant = Undef(variable.value_type), False
+    for kernel, own in stores.items():
+        prepend(module, kernel, partial(_store, own))
 
 
 def _store(stores: dict[GlobalVariable, Value], b: Builder) -> None:

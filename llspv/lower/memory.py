@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from ..ir import spaces, types
-from ..ir.builder import Builder
+from ..ir.builder import Builder, spend
 from ..ir.census import Census
 from ..ir.layout import alignment_at
 from ..ir.module import Module
@@ -170,6 +170,7 @@ class _Lowering:
                 yield types.integer(8 * step), offset
                 offset += step
         else:
+            spend(self.module, types.member_count(type))
             for index in range(types.member_count(type)):
                 yield types.member_type(type, index), self.layout.offset(type, index)
 

@@ -14,7 +14,8 @@ from collections.abc import Callable
 from typing import Final
 
 from ..ir import cfg, types
-from ..ir.builder import Builder
+from ..ir.builder import Builder, spend
+from ..ir.editing import copy_blocks
 from ..ir.module import Module
 from ..ir.rewrite import REMOVED, prepend, rewrite
 from ..ir.types import I8, VOID
@@ -52,7 +53,7 @@ def run(module: Module, settings: Settings) -> None:
     for function in module.definitions:
         if function in trapping or function in standing or _calls(function, flags.__contains__):
             sites = stays.get(function, set())
-            _rejoin_dead_ends(function, sites, waiting)
+            _rejoin_dead_ends(module, function, sites, waiting)
             _Rewriter(function, flags, trapping, waiting, sites, function in standing).run(module)
     for function, flag in flags.items():
         function.arguments.append(flag)
@@ -94,19 +95,25 @@ def _dead_ends(function: Function, waiting: set[Function]) -> set[Block]:
     return set(function.blocks).difference(live)
 
 
-def _rejoin_dead_ends(function: Function, sites: set[Instruction], waiting: set[Function]) -> None:
+def _rejoin_dead_ends(
+    module: Module, function: Function, sites: set[Instruction], waiting: set[Function]
+) -> None:
     """Give each branch into a trap its own copy of the dead end, which leads to its other side."""
     dead = _dead_ends(function, waiting) if sites else set()
+    holders = [block for block in dead if not sites.isdisjoint(block.instructions)]
+    trapping = set(cfg.postorder(holders, cfg.predecessors(function.blocks).__getitem__))
     for block in [block for block in function.blocks if block not in dead]:
         last = block.instructions[-1]
-        for start in [to for to in dict.fromkeys(last.targets) if to in dead]:
+        onward = next((to for to in last.targets if to not in dead), None)
+        starts = [to for to in dict.fromkeys(last.targets) if to in dead and to in trapping]
+        if not (onward and starts):
+            continue
+        moved = {}
+        for start in starts:
             region = cfg.postorder([start], lambda each: each.successors)[::-1]
-            onward = next((to for to in last.targets if to not in dead), None)
-            if not onward or sites.isdisjoint(i for each in region for i in each.instructions):
-                continue
-            copies = _copy(function, region, block, sites)
-            last.targets = tuple(copies[0] if to is start else to for to in last.targets)
-            dead.update(copies)
+            copies = _entered_from(module, block, region, sites)
+            function.blocks += copies
+            moved[start] = copies[0]
             for copy in copies:
                 end = copy.instructions[-1]
                 if end.op == "unreachable":
@@ -114,31 +121,24 @@ def _rejoin_dead_ends(function: Function, sites: set[Instruction], waiting: set[
                     for phi in onward.phis():
                         phi.operands.append(phi.operands[phi.targets.index(block)])
                         phi.targets += (copy,)
+        last.targets = tuple(moved.get(to, to) for to in last.targets)
     if dead:
         cfg.order_blocks(function)
         cfg.prune_phis(function.blocks)
 
 
-def _copy(
-    function: Function, region: list[Block], source: Block, sites: set[Instruction]
+def _entered_from(
+    module: Module, source: Block, region: list[Block], sites: set[Instruction]
 ) -> list[Block]:
-    """The region as it is entered from `source`. Copies of `sites` are added to them."""
-    blocks = {block: Block() for block in region}
-    values = {i: i.copy(i.operands) for block in region for i in block.instructions}
-    mapping: dict[Value, Value] = dict(values.items())
-    for block, copy in blocks.items():
-        copy.instructions = [values[instruction] for instruction in block.instructions]
-    for old, new in values.items():
-        if old.op == "phi":
-            edges = [n for n, b in enumerate(old.targets) if b in blocks or b is source]
-            new.operands = [old.operands[n] for n in edges]
-            new.targets = tuple(old.targets[n] for n in edges)
-        new.operands = [mapping.get(operand, operand) for operand in new.operands]
-        new.targets = tuple(blocks.get(target, target) for target in new.targets)
-        if old in sites:
-            sites.add(new)
-    function.blocks += blocks.values()
-    return list(blocks.values())
+    """A copy of the region, for `source` alone. Copies of `sites` are added to them."""
+    values: dict[Value, Value] = {}
+    copies = copy_blocks(region, values)
+    spend(module, len(values))
+    sites.update(
+        new for old, new in values.items() if old in sites and isinstance(new, Instruction)
+    )
+    cfg.keep_edges(copies, {source, *copies})
+    return copies
 
 
 class _Rewriter:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..ir import spaces, types
 from ..ir.module import Module
 from ..ir.rewrite import replace_uses
-from ..ir.uses import callers_of
+from ..ir.uses import Users
 from ..ir.values import Argument, Function, GlobalVariable, Value
 from ..options import Settings
 from .wrappers import open_signatures
@@ -16,9 +16,10 @@ from .wrappers import open_signatures
 
 def run(module: Module, settings: Settings) -> None:
     needs: dict[Function, list[GlobalVariable]] = {}
+    users = Users(module.definitions)
     for variable in module.variables:
         if types.space_of(variable.type) == spaces.LOCAL:
-            for user in callers_of(module, [variable]):
+            for user in users.leading_to([variable]):
                 needs.setdefault(user, []).append(variable)
     bodies = open_signatures(module, [f for f in module.definitions if f in needs])
     passed = {body: needs[outer] for outer, body in bodies.items()}

@@ -7,17 +7,17 @@ are moved to the private address space.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
-from ...ir.layout import DataLayout
 from ...ir.module import Module
-from ...ir.offsets import constant_offset
 from ...ir.places import located
 from ...ir.private_addresses import DERIVING, move_addresses, reads
 from ...ir.rewrite import prepend, remove_dead_code, rewrite
+from ...ir.roots import Place, place_of
 from ...ir.uses import globals_in, references
 from ...ir.values import (
     ConstantExpr,
@@ -48,7 +48,7 @@ def rewrite_built_ins(module: Module) -> None:
     for function in module.definitions:
         if used := variables.intersection(references(function)):
             read |= used
-            rewrite(module, function, lambda b, load: _load(b, load, variables), ("load",))
+            rewrite(module, function, partial(_load, variables, {}), ("load",))
             remove_dead_code(function)
             if variables.intersection(references(function)):
                 _use_copies(module, function, variables)
@@ -64,8 +64,11 @@ def _read(b: Builder, variable: GlobalVariable, index: int) -> Value:
     return b.builtin(name, type.parts[0], index) if type.parts else b.builtin(name, type)
 
 
-def _load(b: Builder, load: Instruction, variables: set[GlobalVariable]) -> Value | None:
-    variable, offset = _base(b.layout, load.operands[0])
+def _load(
+    variables: set[GlobalVariable], known: dict[Value, Place], b: Builder, load: Instruction
+) -> Value | None:
+    (pointer,) = load.operands
+    variable, offset = known[pointer] = place_of(pointer, b.layout, known)
     if not isinstance(variable, GlobalVariable) or variable not in variables:
         return None
     held = variable.value_type
@@ -77,23 +80,6 @@ def _load(b: Builder, load: Instruction, variables: set[GlobalVariable]) -> Valu
     if load.type is element and not within and 0 <= index < count:
         return _read(b, variable, index)
     return None
-
-
-def _base(layout: DataLayout, address: Value) -> tuple[Value, int]:
-    """What an address is a constant number of bytes after."""
-    offset = 0
-    while True:
-        step = address.instruction if isinstance(address, ConstantExpr) else address
-        if not isinstance(step, Instruction) or step.op not in (
-            "getelementptr",
-            "addrspacecast",
-            "bitcast",
-        ):
-            return address, offset
-        distance = constant_offset(layout, step)
-        if distance is None:
-            return address, offset
-        address, offset = step.operands[0], offset + distance
 
 
 def _use_copies(module: Module, function: Function, variables: set[GlobalVariable]) -> None:

@@ -12,11 +12,12 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import cfg, types
 from ...ir.builder import Builder
-from ...ir.editing import callers_of, drop_unused, inline, sweep, trap
+from ...ir.editing import drop_unused, inline, sweep, trap
 from ...ir.module import Module
 from ...ir.rewrite import rewrite
 from ...ir.shapes import Shapes
 from ...ir.slots import promote
+from ...ir.uses import callers_of, functions_with
 from ...ir.values import Function, Instruction, Value, integer_of
 from ...options import Settings
 from ..folding import fold
@@ -38,13 +39,13 @@ def move_to_stack(module: Module, settings: Settings) -> None:
         name = call.callee.name if call.callee and not call.callee.blocks else ""
         return name in _ALLOCATORS and name not in settings.imports and bool(call.operands)
 
-    allocating = callers_of(module, allocates)
+    allocating = callers_of(module, functions_with(module, allocates))
 
     def callees(function: Function) -> list[Function]:
         return [i.callee for i in function.instructions() if i.callee and i.callee in allocating]
 
     done: set[Function] = set()
-    for function in cfg.postorder(allocating, callees):
+    for function in cfg.postorder([f for f in module.definitions if f in allocating], callees):
         rewrite(
             module, function, lambda b, i: inline(b, i) if i.callee in done else None, ("call",)
         )

@@ -10,9 +10,9 @@ from typing import Final
 
 from ...ir import cfg
 from ...ir.builder import Builder
-from ...ir.editing import callers_of
 from ...ir.module import Module
 from ...ir.types import I32
+from ...ir.uses import callers_of, functions_with
 from ...ir.values import Argument, Block, Function, Instruction, Value, constant, integer_of
 from ...options import Settings
 from ..triggers import excinfo_of
@@ -25,7 +25,7 @@ def run(module: Module, settings: Settings) -> None:
     def allocates(call: Instruction) -> bool:
         return call.callee is not None and call.callee.name.startswith("NRT_MemInfo_alloc")
 
-    allocating = set(callers_of(module, allocates))
+    allocating = callers_of(module, functions_with(module, allocates))
     for function in module.definitions:
         excinfo = excinfo_of(function)
         if function not in allocating or excinfo is None or function.result is not I32:

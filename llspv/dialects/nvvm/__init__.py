@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from ...ir.editing import callers_of
 from ...ir.module import Module
+from ...ir.uses import callers_of, functions_with
 from ...ir.values import Function, Instruction
 from ...options import Settings
 from ..formulas import Formula, expand_calls
@@ -40,10 +40,10 @@ def _require_sizes(module: Module) -> None:
     def is_warp_wide(call: Instruction) -> bool:
         return call.text == warps.WARP_WIDE
 
-    for function in callers_of(module, is_warp_wide):
-        if function.is_kernel:
-            module.metadata.attach(function, "intel_reqd_sub_group_size", f"!{{i32 {warps.LANES}}}")
+    in_warps = callers_of(module, functions_with(module, is_warp_wide))
     for function in module.definitions:
+        if function.is_kernel and function in in_warps:
+            module.metadata.attach(function, "intel_reqd_sub_group_size", f"!{{i32 {warps.LANES}}}")
         sizes = function.attributes.arguments.get('"nvvm.reqntid"', "").strip('"').split(",")
         if function.is_kernel and all(size.isdigit() for size in sizes):
             listed = ", ".join(f"i32 {size}" for size in [*sizes, "1", "1"][:3])

@@ -10,11 +10,10 @@ from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import spaces, types
-from ...ir.editing import callers_of
 from ...ir.module import Module
 from ...ir.names import spell
 from ...ir.rewrite import replace_uses
-from ...ir.uses import references
+from ...ir.uses import callers_of, functions_with, references
 from ...ir.values import Argument, Attributes, GlobalValue
 from ..status import STATUS
 from .threads import is_dynamic_shared
@@ -24,7 +23,10 @@ _ALIGNED: Final = Attributes({"align": "16"})
 
 def pass_as_parameter(module: Module) -> None:
     variables: set[GlobalValue] = {v for v in module.variables if is_dynamic_shared(v)}
-    users = callers_of(module, lambda instruction: not variables.isdisjoint(instruction.operands))
+    found = callers_of(
+        module, functions_with(module, lambda i: not variables.isdisjoint(i.operands))
+    )
+    users = [function for function in module.definitions if function in found]
     fixed: list[GlobalValue] = [f for f in users if not (f.is_kernel or f.is_local)]
     fixed += [v for v in module.variables if not variables.isdisjoint(references(v))]
     if fixed:
@@ -36,6 +38,6 @@ def pass_as_parameter(module: Module) -> None:
         function.arguments.insert(len(own), memory)
         replace_uses(function, dict.fromkeys(variables, memory))
         for call in function.instructions():
-            if call.callee in users:
+            if call.callee in found:
                 call.operands.append(memory)
     module.remove(variables)

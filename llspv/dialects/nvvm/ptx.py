@@ -104,6 +104,7 @@ _RULES: Final[dict[str, _Rule]] = {
     r"cvt\.(f32|f64)\.f16 \$0, \$1": _from_half,
     r"cvt\.rni\.([su](?:8|16|32|64))\.f16 \$0, \$1": _from_half,
     r"cvt\.rn\.f16\.(f32|f64|[su](?:8|16|32|64)) \$0, \$1": _to_half,
+    r"(exit)": _as_intrinsic,
     r"trap": lambda b, call, found: trap(b),
     r"(?:brkpt)?": lambda b, call, found: REMOVED if call.type is types.VOID else None,
 }

@@ -14,6 +14,7 @@ from ...ir.rewrite import REMOVED
 from ...ir.types import I1, I32, VOID
 from ...ir.values import Atomic, GlobalVariable, Undef, Value, constant
 from ..formulas import Formula
+from ..status import leave_quietly
 
 _REGISTERS: Final = {
     "tid": "LocalInvocationId", "ntid": "WorkgroupSize", "ctaid": "WorkgroupId",
@@ -148,6 +149,7 @@ FORMULAS: Final = {
     },
     **{f"___numba_atomic_i{bits}_cas_hack": Formula("npnn", _swap) for bits in (32, 64)},
     **dict.fromkeys(["reflect", "__nvvm_reflect"], Formula("ip", lambda b, _: constant(I32, 0))),
+    "exit": Formula("v", leave_quietly),
     "nanosleep": Formula("vi", lambda b, time: REMOVED),
     "__assertfail": Formula("vppipn", lambda b, *where: trap(b)),
 }

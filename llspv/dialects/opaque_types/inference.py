@@ -90,6 +90,7 @@ class Handles:
             if i.op not in ("load", "debug") and not (i.callee and "llvm.life" in i.callee.name)
             for operand in (i.operands[:1] if i.op == "store" else i.operands)
         }
+        seen: dict[Value, Place] = {}
         for instruction in code:
             op, operands, callee = instruction.op, instruction.operands, instruction.callee
             for index in moved(instruction):
@@ -102,7 +103,7 @@ class Handles:
                     self._join(parameter, argument)
             elif op in ("load", "store") and not instruction.atomic:
                 value = instruction if op == "load" else operands[0]
-                place = place_of(operands[-1], self._module.layout)
+                place = seen[operands[-1]] = place_of(operands[-1], self._module.layout, seen)
                 known = stored_type(place.root)
                 is_whole = known and known[0] is value.type and place.root not in escaped
                 is_slot = is_whole and not isinstance(place.root, GlobalVariable)

@@ -1,9 +1,10 @@
 """Finds the regions of memory that each pointer may point into.
 
-This is a points-to analysis in Andersen's style, repeated until nothing grows. A value's origins
-are regions, each with an offset if that is constant. A region remembers what was stored in which of
-its bytes. A function is analysed once for each combination of address spaces that it is called
-with, and each such instance becomes a function of its own.
+This is a points-to analysis in Andersen's style. A value's origins are regions, each with an offset
+if that is constant. A region remembers what was stored in which of its bytes. An instruction is
+looked at again whenever something that it read has grown. A function is analysed once for each
+combination of address spaces that it is called with, and each such instance becomes a function of
+its own.
 
 Addresses also travel as integers, so numbers have origins too. `NUMBER` marks one that may be no
 address of ours. Made into a pointer, it can only be an address that the host gave. A sum is such a
@@ -13,6 +14,7 @@ number only if both terms are, which keeps an offset from blurring the address t
 from __future__ import annotations
 
 import sys
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from typing import Final
 
@@ -54,6 +56,8 @@ from .regions import (
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
 _CONSTANT_MEMORY: Final = 64 * 1024  # the bytes that every OpenCL device has
+_MOST_INSTANCES: Final = 32  # of one function; further combinations share one more
+_MOST_SPANS: Final = 128  # in one region; what is stored in further ones may be anywhere in it
 COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
 MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
@@ -78,6 +82,10 @@ class Instance:
         """A function stands for its result."""
         self.callees: dict[Instruction, Instance] = {}
         self.regions: dict[Value, Region] = {}
+        self.pending: set[Instruction] = set()
+
+
+_Step = tuple[Instance, Instruction]
 
 
 class Analysis:
@@ -91,8 +99,11 @@ class Analysis:
         self.roots: list[Instance] = []
         self.initializers = Instance(Function("", types.VOID, []), True)
         self._instances: dict[tuple[object, ...], Instance] = {}
-        self._order: list[Instance] = []
-        self._changed = False
+        self._counts: Counter[Function] = Counter()
+        self._pending: deque[_Step] = deque()
+        self._current: _Step | None = None
+        self._readers: dict[Region | Instance, dict[_Step, None]] = {}
+        """Who has read a region's contents, or an instance's result, since that last grew."""
         code = {function: function.instructions() for function in module.definitions}
         every = [instruction for body in code.values() for instruction in body]
         self.is_open = any(map(self._shares_memory, every)) or any(
@@ -101,6 +112,7 @@ class Analysis:
         """Whether code in other modules may read and write pointers in this one's memory."""
         self._follows_numbers = any(map(self._makes_pointer, every))
         self._code = {f: [i for i in body if self._matters(i)] for f, body in code.items()}
+        self._users = {function: _users(body) for function, body in self._code.items()}
         self._expressions = {
             function: [v for i in body for v in i.operands if isinstance(v, COMPOUND)]
             for function, body in code.items()
@@ -138,24 +150,17 @@ class Analysis:
 
     def run(self) -> None:
         self.roots = [self._root(function) for function in self._entered]
-        self._order += self.roots
+        for root in self.roots:
+            self._start(root)
         for variable, region in self.variables.items():
             if variable.initializer:
                 facts = self.facts(self.initializers, variable.initializer)
                 self._write({region: 0}, variable.value_type, facts)
             if not variable.initializer or not variable.is_local:
                 region.contents[_ANYWHERE] = PLAIN
-        self._changed = True
-        while self._changed:
-            self._changed = False
-            for instance in self._order:  # which grows meanwhile
-                self._visit(instance)
-            self._order.reverse()  # arguments flow down the calls, and results up
-
-    def _visit(self, instance: Instance) -> None:
-        for expression in self._expressions[instance.function]:
-            self.facts(instance, expression)
-        for instruction in self._code[instance.function]:
+        while self._pending:
+            instance, instruction = self._current = self._pending.popleft()
+            instance.pending.remove(instruction)
             try:
                 facts = _TRANSFERS.get(instruction.op, _arithmetic)(self, instance, instruction)
                 if facts:
@@ -163,6 +168,25 @@ class Analysis:
             except Exception as fault:
                 error = located(fault, self.module, instance.function, instruction)
                 raise error from fault.__cause__
+
+    def _start(self, instance: Instance) -> None:
+        for expression in self._expressions[instance.function]:
+            self.facts(instance, expression)
+        self._schedule(instance, self._code[instance.function])
+
+    def _schedule(self, instance: Instance, code: Iterable[Instruction]) -> None:
+        for instruction in code:
+            if instruction not in instance.pending:
+                instance.pending.add(instruction)
+                self._pending.append((instance, instruction))
+
+    def _watch(self, source: Region | Instance) -> None:
+        if self._current:
+            self._readers.setdefault(source, {})[self._current] = None
+
+    def _notify(self, source: Region | Instance) -> None:
+        for instance, instruction in self._readers.pop(source, ()):
+            self._schedule(instance, [instruction])
 
     def _root(self, function: Function) -> Instance:
         root = Instance(function, True)
@@ -233,7 +257,10 @@ class Analysis:
         if old is not None:
             new = tuple(map(join, old, new))
         if new != old:
-            instance.facts[value], self._changed = new, True
+            instance.facts[value] = new
+            self._schedule(instance, self._users[instance.function].get(value, ()))
+            if value is _RESULT:
+                self._notify(instance)
 
     def _settled(self, type: Type, facts: Facts) -> Facts:
         """A pointer has no plain number among its origins, nor one that its type rules out."""
@@ -256,6 +283,7 @@ class Analysis:
         for leaf in self.shapes.leaves(type):
             origins = PLAIN if leaf.space is None or self.is_open else NOWHERE
             for region, at in pointer.items():
+                self._watch(region)
                 low, high = _ANYWHERE if at is None else (at + leaf.start, at + leaf.end)
                 for (start, end), held in region.contents.items():
                     if start < high and low < end:
@@ -273,12 +301,16 @@ class Analysis:
                     _check_lifetime(origins)
 
     def _put(self, region: Region, span: tuple[int, int], origins: Origins) -> None:
+        if len(region.contents) >= _MOST_SPANS and span not in region.contents:
+            span = _ANYWHERE
         old = region.contents.get(span, NOWHERE)
         if (new := join(old, origins)) is not old:
-            region.contents[span], self._changed = new, True
+            region.contents[span] = new
+            self._notify(region)
 
     def _copy(self, target: Origins, source: Origins, size: int | None) -> None:
         for giver, start in source.items():
+            self._watch(giver)
             for (low, high), held in list(giver.contents.items()):
                 exact = start is not None and size is not None and (low, high) != _ANYWHERE
                 if start is not None and size is not None:
@@ -359,11 +391,8 @@ class Analysis:
             for leaf, origins in zip(self.shapes.leaves(argument.type), facts, strict=True)
             if leaf.space is not None and not is_by_value(argument)
         ]
-        callee = self._instances.get((function, *spaces))
-        if callee is None:
-            callee = self._instances[(function, *spaces)] = Instance(function, False)
-            self._order.append(callee)
-        instance.callees[call] = callee
+        callee = instance.callees[call] = self._instance(function, spaces)
+        self._watch(callee)
         for argument, facts in given.items():
             if is_by_value(argument):
                 copy: Origins = {callee.regions.setdefault(argument, Region(PRIVATE, argument)): 0}
@@ -373,6 +402,16 @@ class Analysis:
                 facts = (copy,)
             self._grow(callee, argument, argument.type, facts)
         return self.result(callee)
+
+    def _instance(self, function: Function, spaces: list[int | None]) -> Instance:
+        key: tuple[object, ...] = (function, *spaces)
+        if key not in self._instances and self._counts[function] >= _MOST_INSTANCES:
+            key = (function,)
+        if key not in self._instances:
+            self._counts[function] += 1
+            self._instances[key] = Instance(function, False)
+            self._start(self._instances[key])
+        return self._instances[key]
 
     def _builtin(self, instance: Instance, call: Instruction, name: str) -> Facts:
         """Any of them may move the numbers that it is given, or that its pointers lead to."""
@@ -442,6 +481,15 @@ _TRANSFERS: Final[dict[str, Callable[[Analysis, Instance, Instruction], Facts]]]
     "store": Analysis._store,
     "ret": Analysis._return,
 }
+
+
+def _users(code: list[Instruction]) -> dict[Value, list[Instruction]]:
+    found: dict[Value, list[Instruction]] = {}
+    for instruction in code:
+        for operand in instruction.operands:
+            if not isinstance(operand, Constant):
+                found.setdefault(operand, []).append(instruction)
+    return found
 
 
 def _fits(region: Region, space: int | None) -> bool:
