@@ -118,23 +118,10 @@ def _difference(b: Builder, call: Instruction, addresses: Addresses) -> Value:
     return b.resize(b.binary("sdiv", distance, size), call.type.bits)
 
 
-def _load(b: Builder, call: Instruction, addresses: Addresses) -> Value:
-    return b.load(call.type, call.operands[0], *_manner(call.operands[1:]))
-
-
-def _store(b: Builder, call: Instruction, addresses: Addresses) -> Value:
-    return b.store(call.operands[1], call.operands[0], *_manner(call.operands[2:]))
-
-
 def _bitcast(b: Builder, call: Instruction, addresses: Addresses) -> Value | None:
     both = call.type, call.operands[0].type
     is_cast = all(isinstance(type, PointerType) for type in both)
     return _cast(b, call, addresses) if is_cast else None
-
-
-def _test_and_set(b: Builder, call: Instruction, addresses: Addresses) -> Value:
-    old = b.builtin("AtomicExchange", I32, *call.operands[:3], 1)
-    return b.resize(b.icmp("ne", old, 0), call.type.bits)
 
 
 def _on_integers(b: Builder, call: Instruction, addresses: Addresses) -> Value | None:
@@ -162,8 +149,6 @@ RULES: Final[dict[str, tuple[str, _Rule]]] = {
         ("LifetimeStart LifetimeStop", "-p", lambda b, call, _: REMOVED),
         ("CopyMemory", "-pp", _copy),
         ("CopyMemorySized", "-ppi", _copy),
-        ("Load", "?p", _load),
-        ("Store", "-p?", _store),
         ("AccessChain InBoundsAccessChain", "pp", _access_chain),
         ("PtrAccessChain InBoundsPtrAccessChain", "ppi", _access_chain),
         ("PtrCastToGeneric GenericCastToPtr", "pp", _cast),
@@ -174,15 +159,12 @@ RULES: Final[dict[str, tuple[str, _Rule]]] = {
         ("SizeOf", "ip", lambda b, call, _: constant(call.type, b.layout.size(_pointee(call)))),
         ("ConvertPtrToU", "ip", lambda b, call, _: b.cast("ptrtoint", call.operands[0], call.type)),
         ("ConvertUToPtr", "pi", lambda b, call, _: b.cast("inttoptr", call.operands[0], call.type)),
-        ("Bitcast CopyObject", "??", _bitcast),
+        ("Bitcast", "??", _bitcast),
         ("AtomicLoad", "?pii", _on_integers),
         ("AtomicStore", "-pii?", _on_integers),
         ("AtomicExchange", "?pii?", _on_integers),
         ("AtomicCompareExchange", "?piii??", _on_integers),
         ("AtomicCompareExchangeWeak", "?piii??", _weak_exchange),
-        ("AtomicFlagTestAndSet", "ipii", _test_and_set),
-        ("AtomicFlagClear", "-pii",
-            lambda b, call, _: b.builtin("AtomicStore", VOID, *call.operands[:3], 0)),
     ])
     for name in names.split()
 }  # fmt: skip

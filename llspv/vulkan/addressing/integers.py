@@ -10,8 +10,7 @@ from ...ir.builder import Builder
 from ...ir.editing import sweep
 from ...ir.module import Module
 from ...ir.rewrite import REMOVED, rewrite
-from ...ir.types import I32, I64, PointerType, Type
-from ...ir.uses import builtin_name
+from ...ir.types import I64, PointerType, Type
 from ...ir.values import (
     NO_ATTRIBUTES,
     Constant,
@@ -28,6 +27,7 @@ from ...lower.retyping import Retyping
 from . import device
 from .accesses import Access
 from .addresses import steps
+from .guards import guarded_loads, per_lane
 
 if TYPE_CHECKING:
     from .objects import Objects
@@ -36,7 +36,6 @@ _CONVERSIONS: Final = frozenset(["ptrtoint", "ptrtoaddr", "inttoptr", "addrspace
 _ARITHMETIC: Final = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "xor": operator.xor,
 }  # fmt: skip
-_PER_LANE: Final = ("InvocationId", "InvocationIndex")
 
 
 class Integers(Retyping):
@@ -47,7 +46,7 @@ class Integers(Retyping):
         self.objects: Objects | None = None
         """None if all memory is the device's."""
         self._replaced: dict[Value, Value] = {}
-        self._speculated: set[Value] = set()
+        self._guarded = guarded_loads(module)
 
     # Types and constants
 
@@ -93,7 +92,6 @@ class Integers(Retyping):
                 argument.type, argument.attributes = self.type(argument.type), NO_ATTRIBUTES
         if self.type(function.result) is not function.result:
             function.result, function.result_attributes = self.type(function.result), NO_ATTRIBUTES
-        self._speculated = _uniform_loads(function)
         rewrite(self.module, function, self._convert)
         sweep(function)
 
@@ -125,8 +123,6 @@ class Integers(Retyping):
         return None
 
     def _access(self, b: Builder, access: Access, new: Instruction) -> Value:
-        is_speculated = access.instruction in self._speculated
-
         def on_device(is_tested: bool = False) -> Value:
             address = new.operands[new.op == "store"]
             if access.atomic:
@@ -134,30 +130,8 @@ class Integers(Retyping):
             if new.op == "store":
                 device.store(b, new, new.operands[0], address, new.align)
                 return REMOVED
-            if is_speculated or is_tested:
-                address = b.add(address, _zero_per_lane(b))
+            if is_tested or access.instruction in self._guarded:
+                address = per_lane(b, address)
             return device.load(b, new, new.type, address, new.align)
 
         return self.objects.access(b, access, new, on_device) if self.objects else on_device()
-
-
-def _uniform_loads(function: Function) -> set[Value]:
-    """The loads that a branch may skip, from an address that all lanes may share.
-
-    Lavapipe performs such a load though no lane is active, and so crashes on `if (p) x = *p`.
-    """
-    first = function.blocks[0] if function.is_kernel else None
-    varying: set[Value] = set()
-    found: set[Value] = set()
-    for block in function.blocks if function.blocks != [first] else ():
-        for instruction in block.instructions:
-            is_source = instruction.callee and builtin_name(instruction.callee).endswith(_PER_LANE)
-            if is_source or not varying.isdisjoint(instruction.operands):
-                varying.add(instruction)
-            elif instruction.op == "load" and block is not first:
-                found.add(instruction)
-    return found
-
-
-def _zero_per_lane(b: Builder) -> Value:
-    return b.resize(b.lshr(b.builtin("BuiltInLocalInvocationId", I32, 0), 31), 64)
