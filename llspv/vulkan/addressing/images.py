@@ -8,7 +8,7 @@ from ...ir import types
 from ...ir.layout import DataLayout
 from ...ir.types import IntType, Type
 from ...ir.values import ConstantAggregate, ConstantFloat, ConstantInt, Undef, Value, zero
-from ...lower.flattening import _paint as paint
+from ...lower.flattening import paint
 from .storage import Storage, initializer_of
 
 
