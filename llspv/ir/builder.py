@@ -48,8 +48,6 @@ MAX_BUILT: Final = 250_000
 
 def spend(module: Module, count: int) -> None:
     """Account for new instructions or members. This bounds whatever a short input expands to."""
-    if not hasattr(module, "room"):
-        return
     module.room -= count
     if module.room < -MAX_BUILT:
         raise UnsupportedError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Final
 
 from ..errors import UnsupportedError
@@ -29,7 +30,8 @@ def flatten(layout: DataLayout, value: Value) -> Value:
     if isinstance(value, ir.ConstantNull):
         return ir.zero(storage_type(layout, value.type))
     image = _Image(layout)
-    image.paint(value, 0)
+    for at, piece in pieces(layout, value, 0):
+        image.put(at, piece)
     image.advance(max(layout.size(value.type), 1))
     parts = image.flush()
     while len(parts) > 1:
@@ -38,7 +40,7 @@ def flatten(layout: DataLayout, value: Value) -> Value:
 
 
 class _Image:
-    """Is painted from the lowest address up, and takes no room for what is left blank."""
+    """Is filled from the lowest address up, and takes no room for what is left blank."""
 
     def __init__(self, layout: DataLayout) -> None:
         self._layout = layout
@@ -60,21 +62,38 @@ class _Image:
             self.flush().append(ir.zero(types.array(types.I8, blank)))
         self._bytes += bytes(gap)
 
-    def paint(self, value: Value, at: int) -> None:
-        layout, type = self._layout, value.type
-        if isinstance(value, ir.ConstantAggregate) and not (type.lanes and type.bits % 8):
-            for index, member in enumerate(value.operands):
-                self.paint(member, at + layout.offset(type, index))
-        elif not isinstance(value, (ir.ConstantNull, ir.Undef)):
-            self.advance(at)
-            size = layout.store_size(type)
-            self._end += size
-            if isinstance(value, ir.ConstantBytes):
-                self._bytes += value.data
-            elif isinstance(value, (ir.GlobalValue, ir.ConstantExpr)) and not is_odd_integer(type):
-                self.flush().append(value)
-            else:
-                self._bytes += _bits(value).to_bytes(size, "little")
+    def put(self, at: int, piece: bytes | Value) -> None:
+        self.advance(at)
+        if isinstance(piece, bytes):
+            self._bytes += piece
+            self._end += len(piece)
+        else:
+            self.flush().append(piece)
+            self._end += self._layout.store_size(piece.type)
+
+
+def pieces(layout: DataLayout, value: Value, at: int) -> Iterator[tuple[int, bytes | Value]]:
+    """The bytes and the addresses in a constant that lies `at` an offset, from the lowest up."""
+    type = value.type
+    if isinstance(value, ir.ConstantBytes):
+        yield at, value.data
+    elif isinstance(value, ir.ConstantAggregate) and not (type.lanes and type.bits % 8):
+        for index, member in enumerate(value.operands):
+            yield from pieces(layout, member, at + layout.offset(type, index))
+    elif isinstance(value, (ir.GlobalValue, ir.ConstantExpr)) and not is_odd_integer(type):
+        yield at, value
+    elif not isinstance(value, (ir.ConstantNull, ir.Undef)):
+        yield at, _bits(value).to_bytes(layout.store_size(type), "little")
+
+
+def paint(
+    layout: DataLayout, value: Value, at: int, image: bytearray, addresses: list[tuple[int, Value]]
+) -> None:
+    for start, piece in pieces(layout, value, at):
+        if isinstance(piece, bytes):
+            image[start : start + len(piece)] = piece
+        else:
+            addresses.append((start, piece))
 
 
 def _bits(value: Value) -> int:
