@@ -7,23 +7,35 @@ from collections.abc import Callable
 from ...ir import types
 from ...ir.layout import DataLayout
 from ...ir.types import IntType, Type
-from ...ir.values import ConstantAggregate, ConstantFloat, ConstantInt, Undef, Value, zero
-from ...lower.flattening import paint
+from ...ir.values import (
+    ConstantAggregate,
+    ConstantBytes,
+    ConstantFloat,
+    ConstantInt,
+    ConstantNull,
+    Undef,
+    Value,
+    zero,
+)
 from .storage import Storage, initializer_of
 
 
 def initializer(layout: DataLayout, storage: Storage, evaluate: Callable[[Value], int]) -> Value:
-    """`evaluate` gives the bits of an address, or of an expression."""
+    """`evaluate` gives the bits of an integer, an address or an expression."""
     given = [(v, at) for member, at in storage.members.items() if (v := initializer_of(member))]
     if not given:
         return Undef(storage.type)
     image = bytearray(layout.size(storage.type))
-    addresses: list[tuple[int, Value]] = []
-    for value, at in given:
-        paint(layout, value, at, image, addresses)
-    for at, address in addresses:
-        size = layout.store_size(address.type)
-        image[at : at + size] = evaluate(address).to_bytes(size, "little")
+    while given:
+        value, at = given.pop()
+        if isinstance(value, ConstantAggregate):
+            given += [(v, at + layout.offset(value.type, n)) for n, v in enumerate(value.operands)]
+        elif isinstance(value, ConstantBytes):
+            image[at : at + len(value.data)] = value.data
+        elif not isinstance(value, (ConstantNull, Undef)):
+            bits = value.bits if isinstance(value, ConstantFloat) else evaluate(value)
+            size = layout.store_size(value.type)
+            image[at : at + size] = bits.to_bytes(size, "little")
     return _Reader(layout).read(storage.type, bytes(image))
 
 

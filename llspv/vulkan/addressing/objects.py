@@ -98,7 +98,9 @@ class Objects:
             else:
                 is_there = regions.is_device(b, bits)
             if access.reads:
-                result = b.value_when(is_there, partial(perform, storage, offsets, is_there), result)
+                result = b.value_when(
+                    is_there, partial(perform, storage, offsets, is_there), result
+                )
             else:
                 with b.when(is_there):
                     perform(storage, offsets, is_there)

@@ -27,8 +27,9 @@ from .addresses import Offsets, declared_type, member_at
 from .points_to import Pool
 from .regions import HOST_SIZED, PRIVATE, TABLE, WORKGROUP
 
-ROW: Final = 1 << 15
+ROW: Final = 1 << 12
 """How many elements share a row, in an array whose initializer would overflow an instruction."""
+_LONGEST_NARROW_TABLE: Final = 256  # bytes; a driver may fill a table one element at a time
 _HOST_SIZED_ROOM: Final = 1 << 22
 _FIRST_ADDRESS: Final = 1 << 12  # so that not even the low word of an address is null
 _NAMES: Final = {TABLE: "constant", PRIVATE: "private"}
@@ -131,14 +132,21 @@ class Planner:
             choices += [widest] * (widest.lanes != 3) + [widest.scalar]
         elif all(type.bits == 64 for type in accessed):
             choices.append(I64)
+        is_long = (
+            storage.kind == TABLE and sum(map(self._size, storage.members)) > _LONGEST_NARROW_TABLE
+        )
         for element in choices:
-            if shared and element.scalar is I1:
+            if (shared and element.scalar is I1) or (is_long and self.layout.size(element) < 4):
                 continue
             if all(_fits(self.layout, element, at, type, exact) for type, at, exact in uses):
                 storage.element = element
                 return
         has_wide_atomics = any(exact and type.bits == 64 for type, _, exact in uses)
         storage.element, storage.is_words = I64 if has_wide_atomics else I32, True
+
+    def _size(self, member: Value) -> int:
+        """Even an empty object has an address of its own."""
+        return max(self.layout.size(declared_type(member) or I32), 1)
 
     def _lay_out(self, storage: Storage, step: int, size: int) -> int:
         """What belongs to different kernels overlaps, as only one of them runs. Returns the end."""
@@ -151,10 +159,8 @@ class Planner:
         for owner, members in groups.items():
             end = common
             for member in members:
-                declared = declared_type(member)
-                assert declared is not None
                 storage.members[member] = start = round_up(end, step)
-                end = start + round_up(max(self.layout.size(declared), 1), size)
+                end = start + round_up(self._size(member), size)
             common, total = common if owner else end, max(total, end)
         return total
 
