@@ -91,12 +91,19 @@ def _plain_item(text: str) -> Item:
 
 class Metadata:
     def __init__(self, text: str, cursor: Cursor) -> None:
-        self.text = text
+        self._pieces = [text]
+        self._next = -1
         self.symbols = cursor.globals
         """What each `@name` in the text means."""
         self._cursor = cursor
         self._lines: dict[str, str] | None = None
         self._nodes: dict[str, Node] = {}
+
+    @property
+    def text(self) -> str:
+        if len(self._pieces) > 1:
+            self._pieces = ["".join(self._pieces)]
+        return self._pieces[0]
 
     def named(self, name: str) -> list[Node]:
         """The nodes that `!name = !{...}` lists."""
@@ -114,9 +121,11 @@ class Metadata:
 
     def attach(self, owner: GlobalValue, kind: str, text: str) -> None:
         """Attach a new node, such as `!{i32 1}`."""
-        name = f"!{1 + max(map(int, re.findall(_DEFINED, self.text)), default=-1)}"
-        self.text += f"\n{name} = {text}\n"
-        self._lines = None
+        if self._next < 0:
+            self._next = 1 + max(map(int, re.findall(_DEFINED, self.text)), default=-1)
+        name, self._next = f"!{self._next}", self._next + 1
+        self._definitions()[name] = text
+        self._pieces.append(f"\n{name} = {text}\n")
         owner.metadata = f"{owner.metadata.rstrip()} !{kind} {name} ".lstrip()
 
     def parse(self, text: str) -> Item:

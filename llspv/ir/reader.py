@@ -86,7 +86,7 @@ class _Reader:
         layout = DataLayout(self.settings.get("datalayout", ""), pointer_bits)
         module = Module(triple, layout, Metadata(mark + metadata, self.cursor))
         module.types, module.assembly = self.home, self.settings.get("asm", "")
-        module.room = 32 * code.count("\n")
+        module.room = 200 * code.count("\n")
         self._read_globals(module, variables, functions)
         return module
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from ..ir.values import ConstantInt, Instruction, Undef
 from ..libspirv import SPIRVValue, op
-from .context import FunctionContext
+from .context import FunctionContext, Handler
 
 
 def _extract_value(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
@@ -46,7 +46,7 @@ def _shuffle(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     return context.emit(op.VectorShuffle, context.types[instruction.type], first, second, *lanes)
 
 
-HANDLERS: Final = {
+HANDLERS: Final[dict[str, Handler]] = {
     "extractvalue": _extract_value,
     "insertvalue": _insert_value,
     "extractelement": _extract_element,

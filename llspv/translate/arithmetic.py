@@ -9,7 +9,7 @@ from ..ir.types import PointerType
 from ..ir.values import ConstantNull, Instruction, Value, constant
 from ..libspirv import SPIRVValue, op
 from ..libspirv.requirements import version
-from .context import FunctionContext, pointee_of
+from .context import FunctionContext, Handler, pointee_of
 from .opcodes import BINARY, CASTS, FLOAT_COMPARES, INTEGER_COMPARES, LOGICAL, space_casts
 
 
@@ -110,7 +110,7 @@ def select_whole(
     return context.emit(op.Select, arms[0].type, condition, *arms)
 
 
-HANDLERS: Final = {
+HANDLERS: Final[dict[str, Handler]] = {
     **dict.fromkeys(BINARY, _binary),
     **dict.fromkeys(CASTS, _cast),
     "fneg": _negate,

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir import values as ir
 from ..ir.places import located
 from ..ir.types import HALF
-from ..libspirv import SPIRVValue
 from . import aggregates, arithmetic, calls, control, memory
 from .context import FunctionContext
+from .context import Handler as Handler
 from .hints import decorate_flags
-
-Handler = Callable[[FunctionContext, ir.Instruction], SPIRVValue]
-"""Returns the result, or for an instruction without one, the last entry that it made."""
 
 HANDLERS: Final[dict[str, Handler]] = {
     **arithmetic.HANDLERS,

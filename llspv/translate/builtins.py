@@ -60,7 +60,7 @@ class Plan:
 
     def __init__(self, steps: list[Type | None], is_checked: bool, is_shared: bool) -> None:
         self.steps = steps
-        """For each: None as it is, `i1` as a bool, or else its pointee; `void` if the call tells."""
+        """For each: None as it is, `i1` as a bool, or its pointee; `void` if the call tells."""
         self.is_checked = is_checked
         """Whether there are literals or rules, which depend on constant arguments too."""
         self.is_shared = is_shared
@@ -250,7 +250,7 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
 
 
 def _verdict(context: FunctionContext, call: Instruction, builtin: Builtin, plan: Plan) -> Verdict:
-    """Check the literals and the rules, unless a call like this one has passed, and meet its needs."""
+    """Check the literals and rules, unless a call like this one has passed, and meet its needs."""
     bits: list[int] = []
     is_shared = plan.is_shared
     for argument in call.operands:

@@ -8,7 +8,7 @@ from ..errors import UnsupportedError
 from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVValue, op
 from .builtins import find_builtin
-from .context import FunctionContext
+from .context import FunctionContext, Handler
 
 
 def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
@@ -45,4 +45,4 @@ def _through_pointer(
     return call_through(context, call, pointer, arguments)
 
 
-HANDLERS: Final = {"call": _call, "call.indirect": _indirect_call}
+HANDLERS: Final[dict[str, Handler]] = {"call": _call, "call.indirect": _indirect_call}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Final
 
@@ -160,6 +161,10 @@ class FunctionContext:
         if found.type.operands[1] is pointee:
             return found
         return self.value_as(value, self.types.pointer(value.type, pointee))
+
+
+Handler = Callable[[FunctionContext, ir.Instruction], SPIRVValue]
+"""Returns the result, or for an instruction without one, the last entry that it made."""
 
 
 def pointee_of(value: SPIRVValue) -> SPIRVType:

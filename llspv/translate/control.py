@@ -8,7 +8,7 @@ from ..ir.types import PointerType
 from ..ir.values import Constant, ConstantInt, Instruction
 from ..libspirv import SPIRVValue, op
 from ..libspirv.entry import Operand, literal_words
-from .context import FunctionContext
+from .context import FunctionContext, Handler
 
 
 def _branch(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
@@ -80,7 +80,7 @@ def complete_phi(context: FunctionContext, instruction: Instruction) -> None:
         code += ending
 
 
-HANDLERS: Final = {
+HANDLERS: Final[dict[str, Handler]] = {
     "br": _branch,
     "switch": _switch,
     "ret": _return,

@@ -9,7 +9,7 @@ from ..ir import spaces, types
 from ..ir.values import Instruction, Value
 from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
 from ..libspirv.requirements import capability
-from .context import FunctionContext, pointee_of
+from .context import FunctionContext, Handler, pointee_of
 from .opcodes import MAX_ALIGNMENT, indexed_type
 
 _VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
@@ -89,7 +89,7 @@ def _getelementptr(context: FunctionContext, instruction: Instruction) -> SPIRVV
     return context.emit(opcode, type, base, *[context.value(index) for index in operands[1:]])
 
 
-HANDLERS: Final = {
+HANDLERS: Final[dict[str, Handler]] = {
     "alloca": _alloca,
     "load": _load,
     "store": _store,
