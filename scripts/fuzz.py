@@ -25,7 +25,7 @@ sys.path.insert(0, str(ROOT))
 
 from scripts import toolchain  # noqa: E402
 from tests.differential import compare  # noqa: E402
-from tests.differential.generator import FEATURES, SIZE, generate  # noqa: E402
+from tests.differential.generator import FEATURES, generate  # noqa: E402
 from tests.differential.reduce import reduce  # noqa: E402
 
 FAILURES = ROOT / "fuzz-failures"
@@ -48,10 +48,10 @@ def parse_arguments():
     add("--count", type=int, default=100, help="how many seeds")
     add("--jobs", type=int, default=1, help="how many programs to run at once")
     add("--batch", type=int, default=10, help="how many programs share one build by the driver")
-    add("--size", type=int, default=SIZE, help=f"steps in a program (default {SIZE})")
+    add("--size", type=int, help="steps in a program; the default depends on the target")
     add("--without", type=features, default=[], help=f"comma-separated: {', '.join(FEATURES)}")
     add("--reduce", action="store_true", help="shrink each failing program")
-    add("--driver-optimises", action="store_true", help="leave OpenCL's optimiser on")
+    add("--driver-optimises", action="store_true", help="leave the driver's optimiser on")
     add(
         "--self-check", action="store_true", help="no llspv: compare natively, with and without -O2"
     )
@@ -96,6 +96,9 @@ def main():
     toolchain.install()
     drivers = {"opencl": compare.OpenCL(options.driver_optimises), "vulkan": compare.Vulkan()}
     options.driver = drivers[options.target]
+    options.size = options.size or options.driver.size
+    if not options.driver_optimises:  # lavapipe then runs few of LLVM's passes, on 4 lanes
+        os.environ |= {"GALLIVM_PERF": "nopt", "LP_NATIVE_VECTOR_WIDTH": "128"}
     if not options.self_check:
         options.without += options.driver.unsupported_features()
     seeds = range(options.start, options.start + options.count)

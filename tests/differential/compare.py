@@ -24,6 +24,7 @@ from tests.support import (
 )
 
 from .builder import ITEMS
+from .generator import SIZE
 
 # OpenCL lets float division and square root be inexact unless it is told otherwise.
 BUILD_OPTIONS = "-cl-fp32-correctly-rounded-divide-sqrt"
@@ -64,6 +65,7 @@ class OpenCL:
     optimises: bool = False
     target = "opencl"
     environment = None  # spirv-val's
+    size = SIZE
     links = True  # whether several programs are cheaper as one module
 
     def unsupported_features(self):
@@ -78,6 +80,7 @@ class OpenCL:
 class Vulkan:
     target = "vulkan"
     environment = "vulkan1.2"
+    size = 8  # lavapipe compiles each access once for each lane, which takes most of the time
     links = False
 
     def unsupported_features(self):

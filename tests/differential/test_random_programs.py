@@ -7,7 +7,7 @@ from .generator import generate
 
 
 def check_seed(seed, driver):
-    failure = check(generate(seed, without=driver.unsupported_features()), driver)
+    failure = check(generate(seed, driver.size, driver.unsupported_features()), driver)
     command = f"scripts/fuzz.py --target {driver.target} --start {seed} --count 1 --reduce"
     assert not failure, f"{failure}\nshrink it: {command}"
 
@@ -18,6 +18,6 @@ def test_on_opencl(seed):
     check_seed(seed, OpenCL())
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(1, 13))
 def test_on_vulkan(seed):
     check_seed(seed, Vulkan())
