@@ -1,0 +1,55 @@
+"""Tells which texts might fail one of LLVM's assertions, and so are parsed in a child process.
+
+LLVM's parser and verifier take for granted some things that no compiler gets wrong, but that an
+edit by hand or a JIT under development can: that metadata has no holes and names nodes of the right
+kind, that an atomic's size is a power of two, that an old intrinsic has its old signature. Whether
+it does abort is left to LLVM, so a false alarm costs only time.
+
+Every call pays for these searches, so each starts with a word that is rare in IR.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+_ODD_ATOMIC: Final = (
+    r" [^,\n]*,(?! *(?:<[24] x )?(?:i(?:8|16|32|64|128)|half|b?float|double|ptr)\b)"
+)
+_ODD_INTRINSIC: Final = re.compile(
+    r"""@"?llvm\.(?:
+        (?!used|compiler\.|global[_.])[\w.]*"?[,)\s]  # its address is taken
+      | dbg\.(?:(?<!void[ ]@llvm\.dbg\.)(?<!void[ ]@"llvm\.dbg\.)|(?!label|(?:.*?metadata){3}))
+      | masked\..*,[ ]i32[ ](?!(?:1|2|4|8|16|32|64|128)\b)[^,\n]+,[ ]<  # an old, odd alignment
+    )""",
+    re.VERBOSE,
+)
+_HOLE: Final = re.compile(r"null(?:(?<=[{,]null)|(?<=[{,] null))")
+_ODD_WEIGHTS: Final = re.compile(r'"branch_weights"(?!(?:, !"expected")?(?:, i\d+ -?\d+)+ ?\})')
+_FLAGS: Final = re.compile(r"!llvm\.module\.flags = !\{(.*)\}")
+_FLAG: Final = re.compile(
+    r'\n(!\d+) = !\{ ?i32 [1-8], !"[^"]*", (?:i\d+ -?\d|![\d"]|\[\d)[^,\n]*\}'
+)
+
+
+def may_abort(text: str) -> bool:
+    return _is_odd(text) and _is_odd(re.sub(r'("[^"]*")|;.*', r"\1", text))
+
+
+def _is_odd(text: str) -> bool:
+    if _ODD_INTRINSIC.search(text):
+        return True
+    for word in ("cmpxchg", "atomicrmw"):
+        if word in text and re.search(word + _ODD_ATOMIC, text):
+            return True
+    metadata = text[max(text.find("\n!"), 0) :]
+    flags = _FLAGS.search(metadata)
+    if flags and set(flags[1].replace(",", " ").split()).difference(_FLAG.findall(metadata)):
+        return True
+    if _ODD_WEIGHTS.search(metadata):
+        return True
+    if "!DI" in metadata or "!dbg" in text:
+        from .node_kinds import has_odd_nodes
+
+        return has_odd_nodes(text, metadata)
+    return _HOLE.search(metadata) is not None
