@@ -5,13 +5,13 @@ Importing it is cheap: llvmlite, the translator and the object model are loaded 
 
 from __future__ import annotations
 
-from .errors import Error, InvalidIRError, InvalidSPIRVError, UnsupportedError, as_error
+from .errors import Error, InvalidIRError, InvalidSPIRVError, UnsupportedError
 from .host import Call
 
 TYPE_CHECKING = False  # as `typing` has it, which takes longer to import than all of this
 if TYPE_CHECKING:
     import os
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from typing_extensions import Unpack
@@ -45,6 +45,7 @@ __all__ = [
     "to_module",
     "to_spirv",
 ]
+_binary: Callable[[Source, Options], bytes] | None = None
 
 
 def to_module(source: Source, **options: Unpack[Options]) -> SPIRVModule:
@@ -55,26 +56,26 @@ def to_module(source: Source, **options: Unpack[Options]) -> SPIRVModule:
     as it was. Raises InvalidIRError or UnsupportedError with the cause and the place.
     """
     with Call():
-        return _translated(source, options)
+        from .options import settings_for
+        from .pipeline import run
+
+        return run(source, settings_for(options))
 
 
 def to_spirv(source: Source, **options: Unpack[Options]) -> bytes:
     """Translate LLVM IR to a SPIR-V binary. The arguments are those of `to_module`."""
     with Call():
-        return _encoded(_translated(source, options))
+        return (_binary or _load())(source, options)
 
 
-def _translated(source: Source, given: Options) -> SPIRVModule:
-    from . import options, pipeline
+def _load() -> Callable[[Source, Options], bytes]:
+    """Imports once: an import statement would cost each small translation a percent."""
+    global _binary
+    from .options import settings_for
+    from .pipeline import binary
 
-    return pipeline.run(source, options.Settings(given) if given else options.DEFAULTS)
-
-
-def _encoded(module: SPIRVModule) -> bytes:
-    try:
-        return module.to_bytes()
-    except Exception as fault:
-        raise as_error(fault) from fault.__cause__
+    _binary = lambda source, options: binary(source, settings_for(options))  # noqa: E731
+    return _binary
 
 
 def read_spirv(data: bytes) -> SPIRVModule:

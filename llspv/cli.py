@@ -8,10 +8,27 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
+    from argparse import ArgumentParser
     from collections.abc import Sequence
 
     from .job import Job
+    from .keywords import Options
+
+
+class _WrongUsageError(Exception):
+    pass
+
+
+class _Arguments:
+    """The command's own arguments, with their defaults. argparse adds those for translation."""
+
+    output = reflect = ""
+    jobs = 0
+    assembly = spirv_text = False
+    print_after: str | None = None
+
+    def __init__(self) -> None:
+        self.inputs: list[str] = []
 
 
 def _parser() -> ArgumentParser:
@@ -53,21 +70,38 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _job(parser: ArgumentParser, arguments: Namespace) -> Job:
+def _read(words: Sequence[str]) -> tuple[_Arguments, Options]:
+    arguments = _Arguments()
+    if len(words) == 3 and words[1] == "-o" and not any(w.startswith("-") for w in words[::2]):
+        arguments.inputs, arguments.output = [words[0]], words[2]
+        return arguments, {}  # argparse takes longer than translating a small kernel
+
     from .flags import translation_options
+
+    try:
+        return arguments, translation_options(_parser().parse_args(words, arguments))
+    except SystemExit as stop:
+        if stop.code:
+            raise
+        from .files import write_output
+
+        write_output("-", b"")  # flushes `--help` here, where a closed pipe is taken care of
+        raise
+
+
+def _job(arguments: _Arguments, options: Options) -> Job:
     from .job import ASSEMBLY, BINARY, TEXT, Job
     from .options import Settings
 
-    options = translation_options(arguments)
     try:
         Settings(options)
     except ValueError as error:
-        parser.error(str(error))
+        raise _WrongUsageError(error) from None
     form = ASSEMBLY if arguments.assembly else TEXT if arguments.spirv_text else BINARY
     return Job(options, form, bool(arguments.reflect))
 
 
-def _run_one(parser: ArgumentParser, arguments: Namespace, job: Job, name: str) -> int:
+def _run_one(arguments: _Arguments, job: Job, name: str) -> int:
     from .files import identity, write_output
     from .job import ASSEMBLY, BINARY
 
@@ -75,62 +109,67 @@ def _run_one(parser: ArgumentParser, arguments: Namespace, job: Job, name: str) 
     output = arguments.output or ("-" if is_printed else os.path.splitext(name)[0] + job.form)
     files = [output, *filter(None, [arguments.reflect])]
     if identity(name) and any(identity(file) == identity(name) for file in files if file != "-"):
-        parser.error(f"the output would overwrite the input {name}; name another file")
+        raise _WrongUsageError(f"the output would overwrite the input {name}; name another file")
     if len({os.path.abspath(file) for file in files}) < len(files):
-        parser.error("--reflect needs a file of its own")
+        raise _WrongUsageError("--reflect needs a file of its own")
     if name == "-" and (sys.stdin is None or sys.stdin.isatty()):
-        parser.error("name an input file, or pipe IR to standard input")
+        raise _WrongUsageError("name an input file, or pipe IR to standard input")
     if output == "-" and sys.stdout is not None and sys.stdout.isatty():
         from .writer.terminal import wants_color
 
         if job.form == BINARY:
-            parser.error("the binary would go to a terminal; name a file with -o")
+            raise _WrongUsageError("the binary would go to a terminal; name a file with -o")
         job.color = wants_color(sys.stdout)
     if arguments.print_after is not None:
         from .pipeline import stage_names
 
         job.print_after = arguments.print_after
         if job.print_after not in (stages := ["all", *stage_names()]):
-            parser.error(f"--print-after must be one of {', '.join(stages)}")
+            raise _WrongUsageError(f"--print-after must be one of {', '.join(stages)}")
     for file, data in reversed(list(zip(files, job.run(name), strict=True))):
         write_output(file, data)  # the main output last: a build system takes it for success
     return 0
 
 
-def _run_many(parser: ArgumentParser, arguments: Namespace, job: Job, names: list[str]) -> int:
+def _run_many(arguments: _Arguments, job: Job, names: list[str]) -> int:
     from .files import is_folder
 
     if arguments.output and not is_folder(arguments.output):
-        parser.error(
+        raise _WrongUsageError(
             "several inputs are translated each by itself, so -o must name a folder, as in"
             " -o out/; to make one module of them, link them first with llvm-link"
         )
     if arguments.reflect and not is_folder(arguments.reflect):
-        parser.error("with several inputs or a folder for -o, --reflect must name a folder too")
+        raise _WrongUsageError(
+            "with several inputs or a folder for -o, --reflect must name a folder too"
+        )
     if "-" in names:
-        parser.error("standard input has no name for its output; give it alone, with -o FILE")
+        raise _WrongUsageError(
+            "standard input has no name for its output; give it alone, with -o FILE"
+        )
     if arguments.print_after is not None:
-        parser.error("--print-after takes one input, and no folder")
+        raise _WrongUsageError("--print-after takes one input, and no folder")
 
     from .batch import run
 
-    return run(job, names, arguments.output or "", arguments.reflect or "", arguments.jobs or 0)
+    return run(job, names, arguments.output, arguments.reflect, arguments.jobs)
 
 
-def _run(argv: Sequence[str] | None) -> int:
-    parser = _parser()
-    arguments = parser.parse_args(argv)
-    job, names = _job(parser, arguments), arguments.inputs or ["-"]
+def _run(words: Sequence[str]) -> int:
+    arguments, options = _read(words)
 
     from .files import is_folder
     from .job import diagnostic
 
     try:
-        if len(names) > 1 or (arguments.output and is_folder(arguments.output)):
-            return _run_many(parser, arguments, job, names)
-        return _run_one(parser, arguments, job, names[0])
+        job, names = _job(arguments, options), arguments.inputs or ["-"]
+        if len(names) > 1 or is_folder(arguments.output):
+            return _run_many(arguments, job, names)
+        return _run_one(arguments, job, names[0])
+    except _WrongUsageError as error:
+        _parser().error(str(error))
     except BrokenPipeError:
-        return 141
+        raise
     except Exception as fault:
         status, message = diagnostic(fault)
         print(message, file=sys.stderr)
@@ -147,9 +186,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if sys.stderr is None:  # it is closed, and `print` would use standard output instead
             sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     try:
-        return _run(argv)
+        return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return 130
+    except OSError as fault:  # in printing help, or an error
+        return 141 if isinstance(fault, BrokenPipeError) else 1
     finally:
         if argv is None:
             gc.freeze()  # or Python would collect, as it exits, what the system frees anyway

@@ -60,7 +60,7 @@ def _print(data: bytes) -> None:
         rest = memoryview(data)
         while rest:  # under `python -u` the stream is raw, and may take only a part
             rest = rest[sys.stdout.buffer.write(rest) or 0 :]
-        sys.stdout.buffer.flush()
+        sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
         raise

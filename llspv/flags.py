@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterable
-from typing import Any, Final, cast
+from typing import Any, Final, NoReturn, cast
 
 from .keywords import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
 from .targets import TARGETS
@@ -83,6 +83,10 @@ _LACKING: Final = {
 class Parser(argparse.ArgumentParser):
     """Reads flags as LLVM's tools do: one dash or two, and an optional value only after `=`."""
 
+    def error(self, message: str) -> NoReturn:
+        """Without the usage, whose twenty lines would bury the message."""
+        self.exit(2, f"{self.prog}: error: {message}\n(`{self.prog} --help` lists the flags)\n")
+
     def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
         words = iter(sys.argv[1:] if args is None else args)
         plain = []
@@ -117,7 +121,7 @@ def add_translation_flags(parser: argparse.ArgumentParser) -> None:
         group.add_argument(flag, dest=keyword, help=help, **reading)
 
 
-def translation_options(arguments: argparse.Namespace) -> Options:
+def translation_options(arguments: object) -> Options:
     given = {key: value for key, value in vars(arguments).items() if key in Options.__annotations__}
     if "kernels" in given:
         pairs = (text.partition("=") for text in given["kernels"])

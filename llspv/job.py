@@ -30,36 +30,36 @@ class Job:
     def run(self, name: str, isolates_text: bool = True) -> list[bytes]:
         """The output, then the JSON if that is wanted. Bitcode is always read in a child."""
         with Call():
-            module = self._module(name, isolates_text)
-            if self.form == BINARY:
-                outputs = [module.to_bytes()]
-            elif self.form == ASSEMBLY:
-                outputs = [module.to_text(color=self.color).encode()]
-            else:
-                outputs = [module.to_spirv_text().encode()]
-            if self.reflects:
-                from .reflection import reflection_json
+            source = _read(name)
+            if self.form != BINARY:
+                from .libspirv.decoder import is_spirv, read_spirv
 
-                outputs.append(reflection_json(module).encode())
-            return outputs
+                if is_spirv(source.data) or name.endswith(BINARY):
+                    return self._outputs(read_spirv(source.data))
 
-    def _module(self, name: str, isolates_text: bool) -> SPIRVModule:
-        source = _read(name)
-        if self.form != BINARY:
-            from .libspirv.decoder import is_spirv, read_spirv
+            from . import pipeline  # with llvmlite, most of the run's time
 
-            if is_spirv(source.data) or name.endswith(BINARY):
-                return read_spirv(source.data)
+            settings, method = Settings(self.options), start_method()
+            # A new interpreter would double the time, which only bitcode is worth.
+            if is_bitcode(source.data) or (isolates_text and method == "fork"):
+                settings.isolation = method
+            if self.form == BINARY and not (self.reflects or self.print_after):
+                return [pipeline.binary(source, settings)]
+            observer = pipeline.printer(self.print_after, sys.stderr) if self.print_after else None
+            return self._outputs(pipeline.run(source, settings, observer))
 
-        from . import pipeline  # with llvmlite, most of the run's time
+    def _outputs(self, module: SPIRVModule) -> list[bytes]:
+        if self.form == BINARY:
+            outputs = [module.to_bytes()]
+        elif self.form == ASSEMBLY:
+            outputs = [module.to_text(color=self.color).encode()]
+        else:
+            outputs = [module.to_spirv_text().encode()]
+        if self.reflects:
+            from .reflection import reflection_json
 
-        settings = Settings(self.options)
-        if is_bitcode(source.data):
-            settings.isolation = start_method()
-        elif isolates_text and start_method() == "fork":  # a new interpreter would double the time
-            settings.isolation = "fork"
-        observer = pipeline.printer(self.print_after, sys.stderr) if self.print_after else None
-        return pipeline.run(source, settings, observer)
+            outputs.append(reflection_json(module).encode())
+        return outputs
 
 
 def _read(name: str) -> Named:

@@ -107,4 +107,8 @@ def _names(value: Iterable[str]) -> list[str]:
     return [value] if isinstance(value, str) else list(value)
 
 
+def settings_for(options: Options) -> Settings:
+    return Settings(options) if options else DEFAULTS
+
+
 DEFAULTS: Final = Settings({})

@@ -1,11 +1,6 @@
 """`to_spirv` and `to_module`: every kind of source, and every kind of error."""
 
-import gc
-import os
 import pickle
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import llvmlite.binding as llvm
@@ -15,7 +10,7 @@ import pytest
 
 import llspv
 from llspv import pipeline
-from tests.support import SPIR64, compile_opencl, run, translate
+from tests.support import SPIR64, child, compile_opencl, run, translate
 
 ROOT = Path(__file__).parent.parent
 SAXPY = ROOT / "test_inputs" / "saxpy.ll"
@@ -34,10 +29,8 @@ def test_saxpy_runs():
         lambda: SAXPY,
         lambda: [TEXT],
         lambda: TEXT.encode(),
-        lambda: TEXT.encode("utf-8-sig"),
-        lambda: TEXT.encode("utf-16"),
-        lambda: TEXT.replace("\n", "\r\n").rstrip(),
-        lambda: ("; caf\xe9\n" + TEXT).encode("latin-1"),
+        lambda: "\ufeff" + TEXT,
+        lambda: memoryview(TEXT.encode()),
         lambda: llvm.parse_assembly(TEXT),
         lambda: llvm.parse_assembly(TEXT).as_bitcode(),
     ],
@@ -131,83 +124,47 @@ def test_a_refusal_points_at_the_source_line_and_can_be_pickled():
     assert 'asm sideeffect "nop"' in str(copy)
 
 
+@pytest.mark.parametrize("size", [0, 3, 256, True, "8"])
+def test_a_sub_group_size_is_a_power_of_two(size):
+    with pytest.raises(ValueError, match="power of two"):
+        llspv.to_spirv(TEXT, target="vulkan", sub_group_size=size)
+
+
+@pytest.mark.parametrize("name", [name for name in llspv.__all__ if name.endswith("Error")])
+def test_every_error_can_be_pickled(name):
+    error = getattr(llspv, name)("what")
+    error.message, error.function = "k.ll: what", "@k"
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), str(copy)) == (type(error), "k.ll: what\n  in @k")
+
+
 def test_a_fault_in_llspv_is_no_refusal(monkeypatch):
     monkeypatch.setattr(pipeline, "load", lambda *arguments: 1 / 0)
-    with pytest.raises(llspv.Error, match=r"^internal error.*ZeroDivisionError") as fault:
+    with pytest.raises(
+        llspv.Error, match=r"^internal error in <lambda>: ZeroDivision.*\n.*report"
+    ) as fault:
         llspv.to_spirv(TEXT)
     assert type(fault.value) is llspv.Error
 
 
-ABORTING = {
-    "invalid with debug info": 'define i8 @f() {\n %x = add i8 %x, 1\n ret i8 %x\n}\n!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}',
-    "deep nesting": "@g = external global " + "[1 x " * 100_000 + "i8" + "]" * 100_000,
-    "long chain of structs": "".join(f"%s{n} = type {{ %s{n + 1} }}\n" for n in range(100_000)) + "%s100000 = type { i8 }\n@g = global %s0 zeroinitializer",
-    "huge splat": "@g = global <1000000000 x i8> splat (i8 1)",
-    "bare spirv.Type": '@g = external global target("spirv.Type")',
-    "variable alignment": "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i32, i1)\ndefine void @f(ptr %p, i32 %a) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 1, i32 %a, i1 false)\n ret void\n}",
-    "malformed annotation": 'define void @f() {\n ret void\n}\n!nvvm.annotations = !{!0}\n!0 = !{ptr @f, !"kernel"}',
-}  # fmt: skip
-REFUSE = """import gc, sys, llspv
-try:
-    llspv.to_spirv(sys.stdin.read())
-except (llspv.InvalidIRError, llspv.UnsupportedError) as error:
-    kept = [error]
-    kept.append(kept)
-    print("refused")
-kept = None
-gc.collect()
-"""
-
-
-@pytest.mark.parametrize("text", ABORTING.values(), ids=ABORTING)
-def test_what_would_abort_llvm_is_refused(text):
-    done = python(REFUSE, text)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "refused\n", "")
-
-
-def test_a_long_chain_of_metadata_on_a_small_stack():
-    chain = "".join(f"!{n} = !{{!{n + 1}}}\n" for n in range(100_000))
-    code = """import sys, threading, llspv
-threading.stack_size(512 * 1024)
-threading.Thread(target=lambda: print(len(llspv.to_spirv(sys.stdin.read())))).start()"""
-    done = python(code, f"{TEXT}!chain = !{{!0}}\n{chain}!100000 = !{{}}")
-    assert (done.returncode, done.stdout) == (0, f"{len(llspv.to_spirv(TEXT))}\n")
-
-
-def python(code, input="", **environment):
-    return subprocess.run(
-        [sys.executable, "-c", code], input=input, cwd=ROOT, env=os.environ | environment,
-        capture_output=True, text=True, timeout=60,
-    )  # fmt: skip
-
-
-@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
-def test_the_cycle_collector_is_left_as_it_was(switch):
-    switch()
-    with pytest.raises(llspv.InvalidIRError):
-        llspv.to_spirv("nonsense")
-    llspv.to_spirv(TEXT)
-    is_enabled = gc.isenabled()
-    gc.enable()
-    assert is_enabled == (switch is gc.enable)
+def test_the_public_names():
+    assert set(llspv.__all__) <= set(dir(llspv))
+    assert isinstance(llspv.to_module(TEXT), llspv.SPIRVModule)
+    assert not hasattr(llspv, "nothing")
 
 
 def test_a_plain_kernel_imports_only_what_it_needs():
-    listing = "print(*sorted(sys.modules))"
-    assert "llvmlite" not in python(f"import sys, llspv.cli; {listing}").stdout.split()
-    loaded = python(f"import sys, llspv; llspv.to_spirv(sys.stdin.read()); {listing}", TEXT).stdout
-    assert "llspv.translate" in loaded.split()
-    assert not {"networkx", "llspv.lower.retyping", "llspv.ir.printer"} & set(loaded.split())
-
-
-def test_the_bytes_depend_on_neither_hashing_nor_threads():
-    paths = sorted((ROOT / "test_inputs" / "ir").glob("*.ll"))
-    code = """import hashlib, pathlib, sys, llspv
-for name in sys.stdin.read().splitlines():
-    print(hashlib.sha1(llspv.to_spirv(pathlib.Path(name))).hexdigest())"""
-    names = "\n".join(map(str, paths))
-    first, second = (python(code, names, PYTHONHASHSEED=seed).stdout for seed in "12")
-    assert first == second
-    assert len(first.split()) == len(paths)
-    with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(llspv.to_spirv, paths)) == [llspv.to_spirv(path) for path in paths]
+    code = """import contextlib, io, sys
+def loaded(): print(*sys.modules)
+import llspv; loaded()
+from llspv.cli import main
+for flag in "--help", "--version":
+    with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()): main([flag])
+loaded()
+llspv.to_spirv(sys.stdin.read()); loaded()"""
+    bare, helped, used = (set(line.split()) for line in child.python(code, input=TEXT).splitlines())
+    assert {name for name in bare if "llspv" in name} == {"llspv", "llspv.errors", "llspv.host"}
+    assert not {"llvmlite", "llspv.libspirv"} & helped
+    assert "llspv.translate" in used
+    unused = "lower.retyping ir.printer ir.suspects ir.upgrades ir.diagnostics vulkan batch"
+    assert not {"networkx", *(f"llspv.{name}" for name in unused.split())} & used

@@ -1,22 +1,19 @@
 """The `llspv` command."""
 
+import os
 import shutil
-import subprocess
-import sys
+import signal
 
 import pytest
 
 import llspv
 from llspv import cli, pipeline
 
-from .test_api import ROOT, SAXPY, TEXT
+from .support import child
+from .support.child import command
+from .test_api import SAXPY, TEXT
 
 EXPECTED = llspv.to_spirv(TEXT)
-
-
-def command(*arguments, input=b""):
-    line = [sys.executable, "-m", "llspv", *map(str, arguments)]
-    return subprocess.run(line, input=input, cwd=ROOT, capture_output=True, timeout=60)
 
 
 def test_the_default_output_lies_beside_the_input(tmp_path):
@@ -60,6 +57,57 @@ def test_the_input_is_never_overwritten(tmp_path):
     source = shutil.copy(SAXPY, tmp_path / "named.spv")
     assert command(source).returncode == 2
     assert source.read_text() == TEXT
+
+
+def test_nor_is_it_under_another_name(tmp_path):
+    source = shutil.copy(SAXPY, tmp_path / "k.ll")
+    os.link(source, tmp_path / "hard.spv")
+    with pytest.raises(SystemExit):
+        cli.main([str(source), "-o", str(tmp_path / "hard.spv")])
+    with open(source) as file:
+        assert command("-o", source, stdin=file).returncode == 2
+    assert source.read_text() == TEXT
+
+
+def test_a_full_disk_keeps_the_earlier_output(tmp_path):
+    output = tmp_path / "out.spv"
+    output.write_text("earlier")
+    code = """import resource, sys, llspv.cli
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+sys.exit(llspv.cli.main())"""
+    done = child.run("-B", "-c", code, SAXPY, "-o", output)
+    assert done.stderr.decode() == f"llspv: error: cannot write {output}: File too large\n"
+    assert (done.returncode, output.read_text(), list(tmp_path.iterdir())) == (
+        1,
+        "earlier",
+        [output],
+    )
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_standard_output():
+    with open("/dev/full", "wb") as full:
+        done = command(SAXPY, "-o", "-", stdout=full, env={"PYTHONUNBUFFERED": ""})
+    expected = b"llspv: error: cannot write to standard output: No space left on device\n"
+    assert (done.returncode, done.stderr) == (1, expected)
+
+
+@pytest.mark.parametrize("arguments", [["-S", SAXPY], ["--help"]])
+def test_a_closed_pipe_ends_quietly(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = command(*arguments, stdout=writing, env={"PYTHONUNBUFFERED": ""})
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_ctrl_c_ends_quietly(tmp_path):
+    os.mkfifo(pipe := tmp_path / "k.ll")
+    process = child.start("-m", "llspv", pipe)
+    with open(pipe, "w"):  # which returns once the command is reading it
+        os.killpg(process.pid, signal.SIGINT)
+        done = child.finish(process)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (130, b"", [pipe])
 
 
 def test_a_link_to_the_output_stays_a_link(tmp_path):

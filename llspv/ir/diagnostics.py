@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import Final
 
 from ..errors import InvalidIRError
@@ -25,6 +26,7 @@ _OTHER_LANGUAGES: Final = [
     (r"\Aversion https://git-lfs", "a Git LFS pointer, not LLVM IR; run `git lfs pull`"),
 ]  # fmt: skip
 _SIGN_OF_IR: Final = r"^(?:define|declare|target (?:triple|datalayout)|source_filename) "
+_CONTROLS: Final = {"\x1b": "a terminal's colour code", "\ufeff": "a byte-order mark"}
 _HINTS: Final = {
     "constexprs are no longer supported": (
         "LLVM has dropped this constant expression. llspv computes it where an instruction uses"
@@ -81,7 +83,18 @@ def _syntax_error(text: str, name: str, complaint: str) -> str:
     number = int(found[1])
     line = text.split("\n", number)[number - 1 :][:1] or [""]
     before = line[0].encode("utf-8", "surrogateescape")[: int(found[2]) - 1]  # LLVM counts bytes
-    return _shown(name, number, len(before.decode("utf-8", "surrogateescape")), found[3], line[0])
+    column = len(before.decode("utf-8", "surrogateescape"))
+    return _shown(name, number, column, found[3] + _stranger(line[0][column:][:1]), line[0])
+
+
+def _stranger(character: str) -> str:
+    """Names a character that IR cannot have here, and that the eye may miss or mistake."""
+    if character.isascii() and (character.isprintable() or character in "\t\r"):
+        return ""
+    if "\udc80" <= character <= "\udcff":
+        return f", not the byte 0x{ord(character) & 0xFF:02X}"
+    name = _CONTROLS.get(character) or unicodedata.name(character, "control character").lower()
+    return f", not U+{ord(character):04X} ({name})"
 
 
 def _unreadable_bitcode(name: str, complaint: str, version: int) -> str:

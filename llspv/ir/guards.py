@@ -39,7 +39,7 @@ def check_limits(data: bytes, name: str) -> None:
     if (
         b"i00000" in digits
         or _LONG_NUMBER in digits
-        or _LONG_VECTOR.search(data)
+        or (b"<" in data and _LONG_VECTOR.search(data))
         or _may_nest_deeply(data)
     ):
         from . import suspects

@@ -23,9 +23,13 @@ def start(*arguments, megabytes=2048, seconds=60, env=None, **popen):
     environment = os.environ | {"PYTHONPATH": path, "MALLOC_ARENA_MAX": "1"} | (env or {})
     caps = f"ulimit -c 0; ulimit -t {seconds}; ulimit -v {_lowered(megabytes) << 10}"
     line = ["sh", "-c", f'{caps}; exec "$@"', "sh", sys.executable, *map(str, arguments)]
-    return subprocess.Popen(
-        line, env=environment, start_new_session=True, **({"cwd": ROOT} | pipes | popen)
-    )
+    popen = {"cwd": ROOT, "preexec_fn": _heed_interrupts} | pipes | popen
+    return subprocess.Popen(line, env=environment, start_new_session=True, **popen)
+
+
+def _heed_interrupts():
+    """A shell starts background jobs with SIGINT ignored, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _lowered(megabytes):

@@ -1,0 +1,107 @@
+"""What would make LLVM abort, hang or use up memory. Each runs in a capped child process."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import llspv
+from tests.support import child
+
+INPUTS = Path(__file__).parents[2] / "test_inputs"
+TEXT = (INPUTS / "saxpy.ll").read_text()
+DEEP = "@g = external global " + "[1 x " * 50_000 + "i8" + "]" * 50_000
+FLAG = '\n!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}'
+
+
+def lines(pattern, count):
+    return "".join(pattern.format(n=n, next=n + 1) + "\n" for n in range(count))
+
+
+REFUSED = {
+    "invalid with debug info": ("define i8 @f() {\n %x = add i8 %x, 1\n ret i8 %x\n}" + FLAG, "own value"),
+    "deep nesting": (DEEP, ":1:522: brackets nest deeper than the limit of 100"),
+    "deep nesting behind a comment": ('/* " */' + DEEP + ' /* " */', "limit of 100"),
+    "deep nesting behind a CR": ("; \r" + DEEP, "limit of 100"),
+    "deep expression": ("@g = global i64 " + "add (i64 1, i64 " * 9000 + "1" + ")" * 9000, "limit of 100"),
+    "long chain of structs": (lines("%s{n} = type {{ %s{next} }}", 30_000) + "%s30000 = type { i8 }\n@g = global %s0 zeroinitializer", "limit of 100"),
+    "long chain of type aliases": ("%t0 = type i8\n" + lines("%t{next} = type [1 x %t{n}]", 50_000) + "@g = external global %t50000", "limit of 100"),
+    "doubling type aliases": ("%t0 = type i8\n" + lines("%t{next} = type [1 x {{ %t{n}, %t{n} }}]", 40) + "@g = external global %t40", "limit of 1 MiB"),
+    "huge splat": ("@g = global <1000000000 x i8> splat (i8 1)", ":1:13: a vector is longer than the limit"),
+    "many splats": (lines("@g{n} = global <9000 x i64> splat (i64 {next})", 50_000), "lanes in all"),
+    "huge shuffle": ("define void @f(<2 x i8> %v) {\n shufflevector <2 x i8> %v, <2 x i8> %v, < 2000000000\nx i32> zeroinitializer\n ret void\n}", "a vector is longer"),
+    "wide integers": (lines("@g{n} = global i8388608 -{next}", 5000), "limit of 8192 bits"),
+    "long number": ("@g = global i8 " + "9" * 3_000_000, "limit of 20000 digits"),
+    "bare spirv.Type": ('@g = external global target("spirv.Type")', "needs an opcode"),
+    "variable alignment": ("declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i32, i1)\ndefine void @f(ptr %p, i32 %a) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 1, i32 %a, i1 false)\n ret void\n}", "must be a constant"),
+    "malformed annotation": ('define void @f() {\n ret void\n}\n!nvvm.annotations = !{!0}\n!0 = !{ptr @f, !"kernel"}', "pairs of name and number"),
+    "bad data layout": ('target datalayout = "e-p:3:x"', ":1:21: "),
+}  # fmt: skip
+# Each error is kept in a cycle, so that the collector frees whatever it holds, in any order.
+REFUSE = """import gc, json, sys, threading, llspv
+def refuse():
+    for text in json.load(sys.stdin):
+        try:
+            llspv.to_spirv(text)
+            print('"accepted"', flush=True)
+        except (llspv.InvalidIRError, llspv.UnsupportedError) as error:
+            error.cycle = error
+            print(json.dumps(str(error)), flush=True)
+        gc.collect()
+threading.stack_size(512 * 1024)
+threading.Thread(target=refuse).start()
+"""
+
+
+@pytest.fixture(scope="module")
+def refusals():
+    texts = json.dumps([text for text, _ in REFUSED.values()])
+    done = child.run("-c", REFUSE, input=texts, megabytes=1024, seconds=20)
+    return dict(zip(REFUSED, map(json.loads, done.stdout.splitlines()), strict=False)), done
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_llvm_would_not_survive_is_refused(name, refusals):
+    messages, done = refusals
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert REFUSED[name][1] in messages[name]
+
+
+def test_the_limit_on_nesting_is_exact():
+    def nested(depth):
+        return f"{TEXT}!deep = !{{!0}}\n!0 = " + "!{" * depth + "}" * depth
+
+    assert llspv.to_spirv(nested(100)) == llspv.to_spirv(TEXT)
+    with pytest.raises(llspv.UnsupportedError, match="limit of 100"):
+        llspv.to_spirv(nested(101))
+
+
+def test_names_are_not_taken_for_huge_types():
+    renamed = TEXT.replace("%i", "%i1234567").replace("%sum", '%"<99999999 x i8>"')
+    assert llspv.to_spirv(renamed, strip_debug=True) == llspv.to_spirv(TEXT, strip_debug=True)
+
+
+def test_endless_input_is_refused():
+    done = child.command("/dev/zero", "-o", "/dev/null", megabytes=1024, seconds=10)
+    assert done.stderr == b"llspv: error: /dev/zero is larger than the limit of 256 MiB\n"
+
+
+@pytest.mark.parametrize(("links", "stack"), [(50_000, 512 * 1024), (3900, 0)])
+def test_a_long_chain_of_metadata(links, stack):
+    code = f"""import sys, threading, llspv
+threading.stack_size({stack})
+work = threading.Thread(target=lambda: print(len(llspv.to_spirv(sys.stdin.read()))))
+work.{"start" if stack else "run"}()"""
+    chain = f"{TEXT}!chain = !{{!0}}\n{lines('!{n} = !{{!{next}}}', links)}!{links} = !{{}}"
+    assert child.python(code, input=chain) == f"{len(llspv.to_spirv(TEXT))}\n"
+
+
+def test_the_limits_hold_for_bitcode():
+    code = """import llvmlite.binding as llvm, llspv, sys
+try:
+    llspv.to_spirv(llvm.parse_assembly(sys.stdin.read()).as_bitcode())
+except llspv.UnsupportedError as error:
+    print(error)"""
+    text = "@g = external global " + "[1 x " * 2000 + "i8" + "]" * 2000
+    assert re.search("deeper than the limit of 100", child.python(code, input=text))
