@@ -335,7 +335,7 @@ def _float_bits(type: FloatType, token: str) -> int:
     """LLVM prints a float as the double of equal value, and other formats as their own bits."""
     if token[:2] == "0x" and token[2] in "HRKLM":
         return int(token[3:], 16)
-    double = int(token, 16) if token[:2] == "0x" else _double_bits(float(token))
+    double = int(token, 16) if token[:2] == "0x" else _double_bits(token)
     if type is types.DOUBLE:
         return double
     if double >> 52 & 0x7FF == 0x7FF:  # by hand, as the processor would quiet a signalling NaN
@@ -344,5 +344,5 @@ def _float_bits(type: FloatType, token: str) -> int:
     return int.from_bytes(struct.pack("<f", value), "little")
 
 
-def _double_bits(value: float) -> int:
-    return int.from_bytes(struct.pack("<d", value), "little")
+def _double_bits(decimal: str) -> int:
+    return int.from_bytes(struct.pack("<d", float(decimal)), "little")

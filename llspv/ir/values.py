@@ -100,7 +100,7 @@ COMPOUND: Final = (ConstantAggregate, ConstantExpr)
 """The constants that are made of others."""
 
 
-def constant(type: Type, value: float) -> Constant:
+def constant(type: Type, value: int | float) -> Constant:  # mypyc would round to a bare `float`
     """A number as a constant of a scalar type, or in each lane of a vector type."""
     if type.lanes:
         return ConstantAggregate(type, [constant(type.scalar, value)] * type.lanes)

@@ -425,13 +425,15 @@ class SPIRVModule:
 
     # Constants and variables
 
-    def add_constant(self, type: SPIRVType, value: float) -> SPIRVValue:
+    def add_constant(self, type: SPIRVType, value: int | float) -> SPIRVValue:
         """A scalar constant. For a float type, a Python float is a value and an int is bits."""
         if type.opcode == op.TypeBool:
             return self.intern(SPIRVValue, op.ConstantTrue if value else op.ConstantFalse, (), type)
         return self.intern(SPIRVValue, op.Constant, _number_words(type, value), type)
 
-    def add_spec_constant(self, type: SPIRVType, default: float, spec_id: int) -> SPIRVSpecConstant:
+    def add_spec_constant(
+        self, type: SPIRVType, default: int | float, spec_id: int
+    ) -> SPIRVSpecConstant:
         if type.opcode == op.TypeBool:
             opcode, words = op.SpecConstantTrue if default else op.SpecConstantFalse, []
         else:
@@ -524,7 +526,7 @@ def _has_ids(operands: Sequence[Operand]) -> bool:
     return bool([operand for operand in operands if isinstance(operand, SPIRVEntry)])
 
 
-def _number_words(type: SPIRVType, value: float) -> list[Operand]:
+def _number_words(type: SPIRVType, value: int | float) -> list[Operand]:
     if not isinstance(type, (SPIRVTypeInt, SPIRVTypeFloat)):
         raise InvalidSPIRVError(f"a number cannot have the type {type.opname}")
     width = type.literal(0)
