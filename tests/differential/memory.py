@@ -46,7 +46,7 @@ def _private_region(b):
     if len(b.private_regions) < 2 and (not b.private_regions or b.chance(0.3)):
         region = b.emit(Pointer(PRIVATE), f"alloca {_region_type(b)}, align 16", b.prologue)
         source = b.offset(IN, b.input(Vector(I64, REGION // 8), I64), b.prologue)
-        b.do(_copy_text(b, "memcpy", region, source, constant(I64, REGION)), region, b.prologue)
+        b.do(_copy_region(b, region, source), region, b.prologue)
         b.private_regions.append(region)
     return b.rng.choice(b.private_regions)
 
@@ -69,7 +69,7 @@ def local_region(b):
     if not module.local_regions:
         module.local_regions = add_local(b, _region_type(b))
         source = kernel.offset(IN, b.input(Vector(I64, REGION // 8), I64), kernel.prologue)
-        fill = _copy_text(b, "memcpy", local_region(kernel), source, constant(I64, REGION))
+        fill = _copy_region(b, local_region(kernel), source)
         kernel.do(fill, module.local_regions[0], kernel.prologue)
     if not b.local_region:
         b.local_region = element_of(b, module.local_regions, b.work_item(b.prologue), b.prologue)
@@ -155,7 +155,7 @@ def observe_regions(b):
     local = [b.local_region] if b.local_region and b is b.module.kernel else []
     for region in b.private_regions + local:
         target = b.slot(Vector(I64, REGION // 8), region.name)
-        b.do(_copy_text(b, "memcpy", target, region, constant(I64, REGION)))
+        b.do(_copy_region(b, target, region))
 
 
 def variable(b):
@@ -194,6 +194,12 @@ def pointer_arithmetic(b):
 def _copy_text(b, name, target, source, length):
     args = [target, source, length, FALSE]
     return b.call_text(name, "void", args, [target.type, source.type, length.type])
+
+
+def _copy_region(b, *pointers):
+    """The alignment is stated, as a copy by bytes would be most of a driver's work."""
+    aligned = [Value(pointer.type, f"align 8 {pointer.name}") for pointer in pointers]
+    return _copy_text(b, "memcpy", *aligned, constant(I64, REGION))
 
 
 def block_operation(b):
