@@ -8,7 +8,6 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import cfg, types
 from ..ir.module import Module
-from ..ir.offsets import constant_offset
 from ..ir.places import located
 from ..ir.values import (
     ConstantExpr,
@@ -77,12 +76,9 @@ class _Flow:
         op, operands = instruction.op, instruction.operands
         if op == "inttoptr":
             return self._host_address(operands[0])
-        if op != "getelementptr" or not isinstance(operands[0], ConstantNull):
-            return None
-        layout = self._module.layout
-        offset = constant_offset(layout, instruction)
-        if offset is not None:
-            return self._host_address(ConstantInt(layout.address_type, offset))
+        is_offset = op == "getelementptr" and isinstance(operands[0], ConstantNull)
+        if not is_offset or instruction.element is not types.I8 or len(operands) < 2:
+            return None  # with another type, that is how its size is asked for
         return self._host_address(operands[1])
 
     def _host_address(self, number: Value) -> int | None:

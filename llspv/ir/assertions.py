@@ -20,6 +20,8 @@ _ODD_INTRINSIC: Final = re.compile(
     r"""@"?llvm\.(?:
         (?!used|compiler\.|global[_.])[\w.]*"?[,)\s]  # its address is taken
       | dbg\.(?:(?<!void[ ]@llvm\.dbg\.)(?<!void[ ]@"llvm\.dbg\.)|(?!label|(?:.*?metadata){3}))
+      | ct[lt]z\.(?!.*i1\b) | objectsize\.(?!(?:.*?,){3}) | vector\.(?:splice|(?:de)?interleave)
+      | lifetime\.(?:(?<!void[ ]@llvm\.lifetime\.)(?<!void[ ]@"llvm\.lifetime\.)|(?!.*(?:ptr|\*)))
       | masked\..*,[ ]i32[ ](?!(?:1|2|4|8|16|32|64|128)\b)[^,\n]+,[ ]<  # an old, odd alignment
     )""",
     re.VERBOSE,

@@ -22,6 +22,10 @@ _CONVERSIONS: Final = {
     "fptosi": "", "fptoui": "",
 }  # fmt: skip
 
+_FUNCTIONS: Final = """sqrt sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 log log2 log10
+    pow powi ldexp fma fmuladd minnum maxnum minimum maximum floor ceil trunc rint nearbyint round
+    roundeven lround llround lrint llrint"""
+
 
 def _relax(b: Builder, call: Call) -> Value:
     name = call.name.removeprefix(_PREFIX)
@@ -44,5 +48,6 @@ def _relax(b: Builder, call: Call) -> Value:
 
 
 RULES: Final[dict[str, Rule]] = {
-    _PREFIX + name: _relax for name in (*_BINARY, "fcmp", "fcmps", *_CONVERSIONS, *floats.RULES)
+    _PREFIX + name: _relax
+    for name in (*_BINARY, "fcmp", "fcmps", *_CONVERSIONS, *_FUNCTIONS.split())
 }

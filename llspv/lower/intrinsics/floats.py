@@ -10,6 +10,7 @@ from ...ir import types
 from ...ir.builder import Builder
 from ...ir.types import BFLOAT, HALF, I1, I16, I32, FloatType
 from ...ir.values import CallSite, ConstantFloat, Instruction, Value, constant, integer_of
+from .checks import checked, is_on_floats, keeps_lanes
 from .rules import Call, Rule, formula, instruction
 
 _UNARY: Final = """sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10
@@ -100,6 +101,17 @@ def fused_rounded_to_odd(b: Builder, x: Value, y: Value, z: Value) -> Value:
     return b.select(b.fcmp("one", lost, 0), odd, total)
 
 
+def _fits_accuracy(call: Call) -> bool:
+    """The translator checks the rest, for what becomes an OpenCL.std instruction."""
+    name, given = call.name.removeprefix("fpbuiltin."), [value.type for value in call.arguments]
+    if name == "sincos":
+        pointers = [type for type in given if isinstance(type, types.PointerType)]
+        return (
+            is_on_floats(call) and len(given) == len(pointers) + 1 == 3 and call.type is types.VOID
+        )
+    return is_on_floats(call) and (name not in _ARITHMETIC or given == [call.type] * 2)
+
+
 def _with_accuracy(b: Builder, call: Call) -> Value:
     """Intel's `llvm.fpbuiltin.*`: the plain operation, which keeps the call's attributes."""
     name = call.name.removeprefix("fpbuiltin.")
@@ -188,7 +200,9 @@ def _to_half_bits(b: Builder, value: Value) -> Value:
     return b.bitcast(b.cast("fptrunc", value, types.HALF), I16)
 
 
-WHOLE_RULES: Final[dict[str, Rule]] = {"fpbuiltin.sincos": _sincos_with_accuracy}
+WHOLE_RULES: Final[dict[str, Rule]] = {
+    "fpbuiltin.sincos": checked(_fits_accuracy, _sincos_with_accuracy)
+}
 BITWISE_RULES: Final[dict[str, Rule]] = {
     "fabs": _fabs,
     "copysign": formula(_copysign, 2),
@@ -203,12 +217,17 @@ RULES: Final[dict[str, Rule]] = {
     "fmuladd": _multiply_add,
     "canonicalize": formula(_canonical, 1),
     **{f"{end}{kind}": _extreme for end in ("min", "max") for kind in ("num", "imum", "imumnum")},
-    **dict.fromkeys(["powi", "ldexp"], _with_exponent),
-    **dict.fromkeys(["frexp", "modf"], _split),
+    **dict.fromkeys(["powi", "ldexp"], checked(keeps_lanes, _with_exponent)),
+    **dict.fromkeys(["frexp", "modf"], checked(keeps_lanes, _split)),
     **dict.fromkeys(["sincos", "sincospi"], _sine_and_cosine),
-    **dict.fromkeys(["lround", "llround", "lrint", "llrint"], _round_to_integer),
-    **dict.fromkeys(["fptosi.sat", "fptoui.sat"], _saturating_conversion),
-    **{f"fpbuiltin.{name}": _with_accuracy for name in (*_ARITHMETIC, *_WITH_ACCURACY.split())},
+    **dict.fromkeys(
+        ["lround", "llround", "lrint", "llrint"], checked(keeps_lanes, _round_to_integer)
+    ),
+    **dict.fromkeys(["fptosi.sat", "fptoui.sat"], checked(keeps_lanes, _saturating_conversion)),
+    **{
+        f"fpbuiltin.{name}": checked(_fits_accuracy, _with_accuracy)
+        for name in (*_ARITHMETIC, *_WITH_ACCURACY.split())
+    },
     "convert.from.fp16": _from_half_bits,
     "convert.to.fp16": formula(_to_half_bits, 1),
 }

@@ -10,6 +10,7 @@ from ...ir.rewrite import REMOVED
 from ...ir.values import Constant, GlobalValue, Instruction, Value, constant, integer_of, zero
 from ..freeze import pin
 from ..legality import is_odd_integer, is_odd_vector
+from .checks import checked
 from .rules import Call, Rule, formula
 
 _DROPPED: Final = """sideeffect donothing prefetch invariant.end var.annotation fake.use
@@ -19,6 +20,18 @@ _FIRST_ARGUMENT: Final = """annotation ptr.annotation ssa.copy
     launder.invariant.group strip.invariant.group threadlocal.address"""
 _ALWAYS_ONE: Final = """allow.ubsan.check allow.runtime.check experimental.widenable.condition
     get.rounding"""
+
+
+def _gives_nothing(call: Call) -> bool:
+    return call.type in (types.VOID, types.TOKEN)
+
+
+def _gives_integer(call: Call) -> bool:
+    return isinstance(call.type, types.IntType)
+
+
+def _is_assumption(call: Call) -> bool:
+    return call.type is types.VOID and [value.type for value in call.arguments] == [types.I1]
 
 
 def _lifetime(b: Builder, call: Call) -> Value:
@@ -78,11 +91,13 @@ def _restore_stack(b: Builder, call: Call) -> Value:
 
 
 RULES: Final[dict[str, Rule]] = {
-    **dict.fromkeys(_DROPPED.split(), lambda b, call: REMOVED),
+    **dict.fromkeys(_DROPPED.split(), checked(_gives_nothing, lambda b, call: REMOVED)),
     **dict.fromkeys(_FIRST_ARGUMENT.split(), lambda b, call: call.arguments[0]),
-    **dict.fromkeys(_ALWAYS_ONE.split(), lambda b, call: constant(call.type, 1)),
+    **dict.fromkeys(
+        _ALWAYS_ONE.split(), checked(_gives_integer, lambda b, call: constant(call.type, 1))
+    ),
     **dict.fromkeys(["expect", "expect.with.probability"], _expect),
-    "assume": _assume,
+    "assume": checked(_is_assumption, _assume),
     "invariant.start": lambda b, call: zero(call.type),
     "stacksave": _save_stack,
     "stackrestore": _restore_stack,

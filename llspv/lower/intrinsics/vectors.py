@@ -12,6 +12,7 @@ from ...ir.builder import Builder
 from ...ir.layout import alignment_at
 from ...ir.rewrite import REMOVED
 from ...ir.values import ConstantInt, Value, constant, integer_of
+from .checks import checked, is_on_floats
 from .rules import Call, Rule
 
 _BY_INSTRUCTION: Final = ("add", "mul", "and", "or", "xor", "fadd", "fmul")
@@ -19,6 +20,10 @@ _BY_INTRINSIC: Final = {
     "smax": "smax", "smin": "smin", "umax": "umax", "umin": "umin", "fmax": "maxnum",
     "fmin": "minnum", "fmaximum": "maximum", "fminimum": "minimum",
 }  # fmt: skip
+
+
+def _fits_reduction(call: Call) -> bool:
+    return is_on_floats(call) == call.name.startswith("vector.reduce.f")
 
 
 def _reduce(b: Builder, call: Call) -> Value:
@@ -191,7 +196,10 @@ def _splice(b: Builder, call: Call) -> Value:
 
 
 RULES: Final[dict[str, Rule]] = {
-    **{f"vector.reduce.{name}": _reduce for name in (*_BY_INSTRUCTION, *_BY_INTRINSIC)},
+    **{
+        f"vector.reduce.{name}": checked(_fits_reduction, _reduce)
+        for name in (*_BY_INSTRUCTION, *_BY_INTRINSIC)
+    },
     **{f"masked.{name}": _masked_load for name in ("load", "gather", "expandload")},
     **{f"masked.{name}": _masked_store for name in ("store", "scatter", "compressstore")},
     "vector.reverse": _rearranging(lambda call, lanes: lanes[::-1]),

@@ -1,0 +1,1 @@
+"""Mutation fuzzing of the IR reader and stages, the SPIR-V decoder and the demangler."""
