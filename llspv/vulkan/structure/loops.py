@@ -243,11 +243,8 @@ class Forest:
             return False
         usual = [to for to, source in exits.items() if loop.header in source.successors]
         paths = {target: self._tail(target) for target in exits}
-
-        def stragglers(goal: Block) -> int:
-            return sum(goal not in path and bool(path[-1].successors) for path in paths.values())
-
-        goal = min(paths[(usual or list(exits))[0]], key=stragglers)
+        going = [p for p in paths.values() if p[-1].successors or not self._is_tail(p[-1])]
+        goal = max(paths[(usual or list(exits))[0]], key=lambda to: sum(to in p for p in going))
         for path in paths.values():
             if goal in path:
                 self.loop_of.update(dict.fromkeys(path[: path.index(goal)], loop))
