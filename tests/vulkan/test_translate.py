@@ -100,6 +100,27 @@ def test_orderings_and_scopes_of_any_kind(level):
     assert list(counts) == [16, 16, 9, *range(31, 15, -1)]
 
 
+@pytest.mark.parametrize("type", ["{}", "[0 x i64]", "{ [2 x {}] }"])
+def test_a_parameter_that_holds_nothing(type):
+    ir = f"""{SPIR64}
+    define internal i32 @f({type} %nothing, i32 %x) noinline {{ ret i32 %x }}
+    define spir_kernel void @k(ptr addrspace(1) %p) {{
+      %x = call i32 @f({type} zeroinitializer, i32 7)
+      store i32 %x, ptr addrspace(1) %p
+      ret void
+    }}"""
+    out = np.zeros(1, np.int32)
+    vulkan.run(translate(ir, target="vulkan"), "k", 1, 1, [out])
+    assert out[0] == 7
+
+
+def test_a_required_sub_group_size_matters_only_to_sub_groups():
+    start = "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int *p, int n)"
+    for code, size in [("if (n) p[1] = *p", None), ("*p = get_sub_group_id()", 8)]:
+        spirv = from_c(f"{start} {{ {code}; }}", sub_group_size=8)
+        assert llspv.read_spirv(spirv).kernels[0].sub_group_size == size
+
+
 def test_spec_constants():
     ir = f"""{SPIR64}
     declare float @_Z20__spirv_SpecConstantif(i32, float)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...ir import types
 from ...ir.module import Module
 from ...ir.places import located
 from ...ir.values import Function
@@ -38,6 +39,7 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
         spirv.add_capability(name)
     model = "Vulkan" if orders_global_memory(module) else target.memory_model
     spirv.set_memory_model("PhysicalStorageBuffer64", model)
+    _fill_empty_parameters(context)
     for variable in module.variables:
         try:
             context.constants[variable] = memory.declare_variable(context, variable)
@@ -49,6 +51,17 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
     add_entry_points(context, translated)
     check_capabilities(spirv)
     return spirv
+
+
+def _fill_empty_parameters(context: ModuleContext) -> None:
+    """lavapipe rejects a parameter that holds nothing, so its type gets a member of no use."""
+    passed = types.closure(a.type for f in context.ir.definitions for a in f.arguments)
+    if empty := [
+        type for type in passed if types.is_aggregate(type) and not types.member_count(type)
+    ]:
+        filled = context.spirv.add_struct_type([context.types[types.I32]])
+        for type in empty:
+            context.types[type] = filled
 
 
 def _body(module: ModuleContext, function: Function) -> FunctionContext:

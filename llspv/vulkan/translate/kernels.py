@@ -6,13 +6,17 @@ from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import cfg
+from ...ir.memory_model import SUBGROUP
+from ...ir.module import Module
 from ...ir.places import located
-from ...ir.values import Function, GlobalValue, GlobalVariable
+from ...ir.uses import builtin_name
+from ...ir.values import Function, GlobalValue, GlobalVariable, integer_of
 from ...libspirv import SPIRVEntry, SPIRVModule, SPIRVTypeFloat
 from ...libspirv.features import FEATURES
 from ...translate.context import FunctionContext, ModuleContext
 from ...translate.execution_modes import stated_modes
 from .. import abi
+from ..addressing.guards import LANE
 from .built_in_variables import built_in
 
 _PER_WIDTH: Final = ("DenormPreserve", "DenormFlushToZero", "RoundingModeRTZ")
@@ -68,13 +72,24 @@ def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> i
 def _sub_group_size(context: ModuleContext, required: object) -> int | None:
     """Nothing in a module can enforce it, so the caller must vouch for it where it matters."""
     given = context.settings.sub_group_size
-    matters = any("GroupNonUniform" in name for name in context.spirv.capabilities)
+    matters = (required or given) and _uses_sub_groups(context.ir)
     if matters and required not in (None, given):
         raise UnsupportedError(
             f"the kernel needs sub-groups of {required}, which only a Vulkan host can arrange; "
             f"if it does, say --sub-group-size={required} (sub_group_size=)"
         )
     return given if matters else None
+
+
+def _uses_sub_groups(module: Module) -> bool:
+    for function in module.definitions:
+        for call in function.instructions():
+            name = builtin_name(call.callee)
+            if name == "ControlBarrier" and integer_of(call.operands[0]) == SUBGROUP:
+                return True
+            if ("Subgroup" in name or "GroupNonUniform" in name) and call.name != LANE:
+                return True
+    return False
 
 
 def check_capabilities(spirv: SPIRVModule) -> None:
