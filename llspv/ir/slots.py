@@ -7,7 +7,8 @@ built again only where something needs one whole.
 A load gives the block's last store to the cell, or else a stand-in for what the cell holds when the
 block starts. Only the stand-ins that live code uses are then resolved, by looking through the
 predecessors and placing a phi where there are several (as Braun and others do, but from a
-worklist). Promoting a slot can free another, whose address it held, so this repeats while it helps.
+worklist). In a long function, that search leaps over the blocks that leave the cell alone.
+Promoting a slot can free another, whose address it held, so this repeats while it helps.
 """
 
 from __future__ import annotations
@@ -19,12 +20,15 @@ from . import cfg, types
 from .builder import Builder
 from .editing import sweep
 from .module import Module
+from .reaching import Dominance, Reaching
 from .rewrite import REMOVED, rewrite
 from .shapes import Shapes
 from .types import PointerType, Type
 from .values import Block, ConstantInt, Function, Instruction, Undef, Value, integer_of, zero
 
 _MOST_CELLS: Final = 256  # in one aggregate
+_MOST_ROUNDS: Final = 32
+_LONG: Final = 200  # blocks; in fewer, to walk costs less than to find the dominators
 
 _Cell = tuple[Instruction, int]
 """A slot and an offset."""
@@ -49,9 +53,11 @@ class _Scalars(Value):
 
 
 def promote(module: Module, function: Function, shapes: Shapes) -> None:
-    while (survey := _Survey(function, shapes)).cells:
-        _Promotion(module, function, survey).run()
-        if not survey.escaped:
+    for _ in range(_MOST_ROUNDS):
+        survey = _Survey(function, shapes)
+        if survey.cells:
+            _Promotion(module, function, survey).run()
+        if not survey.cells or not survey.escaped:
             break
 
 
@@ -135,9 +141,14 @@ class _Promotion:
         self.held: dict[Block, dict[_Cell, Value]] = {block: {} for block in function.blocks}
         self.resolved: dict[Value, Value] = {}
         self.phis: dict[Block, list[Instruction]] = {block: [] for block in function.blocks}
+        self.tree: Dominance | None = None
+        self.stores: dict[_Cell, list[Block]] = {}
+        self.reaching: dict[_Cell, Reaching] = {}
 
     def run(self) -> None:
         rewrite(self.module, self.function, self._visit)
+        if len(self.function.blocks) > _LONG:
+            self._find_stores()
         for phi in [phi for block in self.function.blocks for phi in block.phis()]:
             for index, (value, source) in enumerate(zip(phi.operands, phi.targets, strict=True)):
                 if isinstance(value, _Scalars):
@@ -246,12 +257,28 @@ class _Promotion:
 
     # Phis
 
+    def _find_stores(self) -> None:
+        self.tree = Dominance(self.function.blocks[0])
+        for block in self.tree.start:
+            for cell, value in self.held[block].items():
+                if not (isinstance(value, _Start) and value.block is block and value.cell == cell):
+                    self.stores.setdefault(cell, []).append(block)
+
+    def _sources(self, block: Block, cell: _Cell) -> list[Block]:
+        """The blocks that may leave what the cell holds when this one starts."""
+        if self.tree is None or block not in self.tree.start:
+            return self.sources[block]
+        if cell not in self.reaching:
+            self.reaching[cell] = Reaching(self.tree, self.stores.get(cell, ()))
+        source = self.reaching[cell].source(block)
+        return [source] if source else self.sources[block]
+
     def _resolve(self, value: Value) -> Value:
         """What a stand-in stands for. If that is a new phi, its operands may be stand-ins."""
         passed = []
         while isinstance(value, _Start) and value not in self.resolved:
             passed.append(value)
-            block, sources = value.block, self.sources[value.block]
+            block, sources = value.block, self._sources(value.block, value.cell)
             incoming = [self._read(source, value.cell) for source in sources]
             if len(sources) < 2:
                 value = incoming[0] if sources else Undef(value.type)

@@ -14,6 +14,8 @@ from ...ir.types import I32, PointerType
 from ...ir.uses import builtin_name
 from ...ir.values import ConstantNull, Instruction, Value
 
+LANE: Final = "any_lane"
+"""Names the read of the lane's id, on which no result depends."""
 _DIFFERING: Final = ("InvocationId", "InvocationIndex")
 
 
@@ -47,4 +49,5 @@ def _tests_for_null(compare: Instruction) -> bool:
 
 def per_lane(b: Builder, address: Value) -> Value:
     lane = b.builtin("BuiltInSubgroupLocalInvocationId", I32)
+    lane.name = LANE
     return b.add(address, b.resize(b.lshr(lane, 31), 64))

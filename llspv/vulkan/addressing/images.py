@@ -3,39 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Final
 
+from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.layout import DataLayout
 from ...ir.types import IntType, Type
-from ...ir.values import (
-    ConstantAggregate,
-    ConstantBytes,
-    ConstantFloat,
-    ConstantInt,
-    ConstantNull,
-    Undef,
-    Value,
-    zero,
-)
+from ...ir.values import ConstantAggregate, ConstantFloat, ConstantInt, Undef, Value, zero
+from ...lower.flattening import paint
 from .storage import Storage, initializer_of
+
+_LARGEST: Final = 1 << 24  # bytes; a driver may give each work-item a copy
 
 
 def initializer(layout: DataLayout, storage: Storage, evaluate: Callable[[Value], int]) -> Value:
-    """`evaluate` gives the bits of an integer, an address or an expression."""
+    """`evaluate` gives the bits of an address, or of an expression."""
     given = [(v, at) for member, at in storage.members.items() if (v := initializer_of(member))]
     if not given:
         return Undef(storage.type)
+    if layout.size(storage.type) > _LARGEST:
+        raise UnsupportedError("on Vulkan, a table can hold 16 MiB at most; pass it in a buffer")
     image = bytearray(layout.size(storage.type))
-    while given:
-        value, at = given.pop()
-        if isinstance(value, ConstantAggregate):
-            given += [(v, at + layout.offset(value.type, n)) for n, v in enumerate(value.operands)]
-        elif isinstance(value, ConstantBytes):
-            image[at : at + len(value.data)] = value.data
-        elif not isinstance(value, (ConstantNull, Undef)):
-            bits = value.bits if isinstance(value, ConstantFloat) else evaluate(value)
-            size = layout.store_size(value.type)
-            image[at : at + size] = bits.to_bytes(size, "little")
+    addresses: list[tuple[int, Value]] = []
+    for value, at in given:
+        paint(layout, value, at, image, addresses)
+    for at, address in addresses:
+        size = layout.store_size(address.type)
+        image[at : at + size] = evaluate(address).to_bytes(size, "little")
     return _Reader(layout).read(storage.type, bytes(image))
 
 

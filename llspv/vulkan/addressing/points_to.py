@@ -120,6 +120,9 @@ class PointsTo:
     def candidates(self, access: Access) -> list[tuple[Pool, Offsets]]:
         node, offsets = self._source(access.pointer)
         found = self._reached(access, node, offsets)
+        is_nothing = isinstance(self.addresses.of(access.pointer).root, (ConstantNull, Undef))
+        if not found and not is_nothing and types.space_of(access.pointer.type) != spaces.LOCAL:
+            return [(self._device, ANY)]  # in the wrong space, but it can mean nothing else
         return sorted(found, key=lambda candidate: candidate[0].key)
 
     def _reached(self, access: Access, node: _Node, step: Offsets) -> list[tuple[Pool, Offsets]]:
@@ -143,7 +146,7 @@ class PointsTo:
             for i in function.instructions()
             if i.op == "addrspacecast"
         }
-        # SPIR has no generic pointer to constant memory, but a JIT's IR may come to have one.
+        # An initializer may cast among the spaces of global memory too.
         casts = {(spaces.CONSTANT, spaces.GLOBAL), (spaces.GLOBAL, spaces.CONSTANT), *casts}
         casts |= {(spaces.GLOBAL, 5), (spaces.GLOBAL, 6)}
         for _ in kinds:
