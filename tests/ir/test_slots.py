@@ -23,7 +23,7 @@ def tangle(seed):
     lines.append("br label %b0")
     for n in range(BLOCKS):
         source, target = pick.randrange(SLOTS), min(int(pick.expovariate(0.4)), SLOTS - 1)
-        step = pick.randint(2, 6) if pick.random() < 0.9 else -pick.randint(0, 9)
+        step = pick.randint(2, 6) if pick.random() < 0.9 and n < BLOCKS - 1 else -pick.randint(0, 9)
         lines.append(f"""b{n}: %v{n} = load i32, ptr %s{source}
         %m{n} = mul i32 %v{n}, 1103515245
         %w{n} = add i32 %m{n}, {n}

@@ -214,7 +214,7 @@ def test_atomics_of_every_width_share_workgroup_memory(memory, extensions):
 def test_tables_hold_each_others_addresses():
     node, constant = "{i32, ptr addrspace(2)}", "ptr addrspace(2)"
     top = f"""@a = addrspace(2) constant {node} {{i32 1, {constant} getelementptr ({node}, {constant} @b, i64 1)}}
-    @b = addrspace(2) constant [2 x {node}] [{node} {{i32 100, {constant} @a}}, {node} {{i32 10, {constant} @b}}]"""  # noqa: E501
+    @b = addrspace(2) constant [2 x {node}] [{node} {{i32 100, {constant} @a}}, {node} {{i32 10, {constant} @b}}]"""
     body = f"""entry: br label %loop
     loop: %p = phi {constant} [@a, %entry], [%next, %loop]
     %i = phi i32 [0, %entry], [%j, %loop]
