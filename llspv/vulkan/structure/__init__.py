@@ -25,13 +25,11 @@ from .loops import Forest
 from .nesting import Nesting
 
 _DEPTH: Final = 60
-_COLLECTIVE: Final = ("ControlBarrier", "Group", "Subgroup")
 
 
 def run(module: Module, settings: Settings) -> None:
-    names = {function: builtin_name(function) for function in module.declarations}
-    collective = callers_of(module, [f for f in names if names[f].startswith(_COLLECTIVE)])
-    barriers = callers_of(module, [f for f in names if names[f].startswith("ControlBarrier")])
+    collective = _leading_to(module, "ControlBarrier", "Group", "Subgroup")
+    barriers = _leading_to(module, "ControlBarrier")
     above: dict[Function, int] = {}
     for function in reachable(module.definitions)[::-1]:
         if not (isinstance(function, Function) and function.blocks):
@@ -63,6 +61,11 @@ def _structure(
     nesting = Nesting(b, forest, room - returns)
     values.mend(b, nesting, forest.is_flattened)
     return {block: depth + returns for block, depth in nesting.depths.items()}
+
+
+def _leading_to(module: Module, *prefixes: str) -> set[Function]:
+    builtins = [f for f in module.declarations if builtin_name(f).startswith(prefixes)]
+    return callers_of(module, builtins) if builtins else set()
 
 
 def _holding(function: Function, callees: set[Function]) -> set[Block]:

@@ -31,7 +31,7 @@ _Edge = tuple[Block, Block]
 
 
 def check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
+    if depth + 2 > MAX_DEPTH:  # a block there may open a loop, and that has a continue target
         raise UnsupportedError(
             "loops with barriers or sub-group operations are nested too deep: SPIR-V allows "
             f"{MAX_DEPTH} levels of control flow. Move the inner loops into a function"

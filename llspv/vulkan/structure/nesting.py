@@ -8,7 +8,8 @@ there: so each block comes at the innermost point that all its lanes pass, and t
 - A flow that has several blocks to go to carries a *label*, a phi of their numbers, and a ready
   block is placed under a test of it. Ordinary ifs and loops never come to that.
 - An edge out of a loop is a break. What is going further is tested for after the loop, and breaks
-  again. An edge to the continue target becomes a `continue` where it would otherwise need a label.
+  again. An edge to the continue target becomes a `continue` where it would otherwise need a label,
+  if the loop has only a few.
 - A flow that gets too deep *stalls*: nothing more is placed until it is back at the top of its
   loop. So a long chain comes out as short pieces side by side.
 """
