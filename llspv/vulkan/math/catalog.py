@@ -6,7 +6,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Final, NamedTuple
 
+from ...ir.builder import Builder
 from ...ir.types import DOUBLE, FLOAT, HALF, Type
+from ...ir.values import Value
 from .terms import Term
 
 _FILES: Final = {
@@ -52,11 +54,11 @@ class Recipe(NamedTuple):
         """Whether it is no longer than a call would be."""
         return self.file == "native" or self.name in _TRIVIAL
 
-    def build(self, arguments: list[Term]) -> list[Term]:
+    def build(self, b: Builder, operands: list[Value]) -> list[Value]:
         file = import_module(f"llspv.vulkan.math.{self.file}")
         routine: Callable[..., Term | tuple[Term, ...]] = getattr(file, self.name)
-        results = routine(*arguments)
-        return [results] if isinstance(results, Term) else list(results)
+        results = routine(*[Term(b, value) for value in operands])
+        return [results.value] if isinstance(results, Term) else [term.value for term in results]
 
 
 def recipe_for(name: str, type: Type, may_approximate: bool) -> Recipe:

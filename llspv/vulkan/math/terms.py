@@ -93,7 +93,7 @@ class Term:
     def new(self, value: Value) -> Term:
         return Term(self.b, value)
 
-    def like(self, other: Term | float) -> Term:
+    def like(self, other: Number) -> Term:
         """A Python number as a constant of this type."""
         return other if isinstance(other, Term) else self.new(constant(self.value.type, other))
 
@@ -107,7 +107,7 @@ class Term:
 
     # Arithmetic
 
-    def _binary(self, op: str, other: Term | float) -> Term:
+    def _binary(self, op: str, other: Number) -> Term:
         right = self.like(other)
         if self.is_float:
             op = f"f{op}"
@@ -118,19 +118,19 @@ class Term:
                     return self.like(result)
         return self.new(self.b.binary(op, self.value, right.value))
 
-    def __add__(self, other: Term | float) -> Term:
+    def __add__(self, other: Number) -> Term:
         return self._binary("add", other)
 
     def __radd__(self, other: float) -> Term:
         return self._binary("add", other)
 
-    def __sub__(self, other: Term | float) -> Term:
+    def __sub__(self, other: Number) -> Term:
         return self._binary("sub", other)
 
     def __rsub__(self, other: float) -> Term:
         return self.like(other)._binary("sub", self)
 
-    def __mul__(self, other: Term | float) -> Term:
+    def __mul__(self, other: Number) -> Term:
         return self._binary("mul", other)
 
     def __rmul__(self, other: float) -> Term:
@@ -184,39 +184,39 @@ class Term:
 
     # Comparisons; of a NaN, only `ne` holds
 
-    def _compare(self, of_floats: str, of_integers: str, other: Term | float) -> Term:
+    def _compare(self, of_floats: str, of_integers: str, other: Number) -> Term:
         right = self.like(other).value
         if self.is_float:
             return self.new(self.b.fcmp(of_floats, self.value, right))
         return self.new(self.b.icmp(of_integers, self.value, right))
 
-    def __lt__(self, other: Term | float) -> Term:
+    def __lt__(self, other: Number) -> Term:
         return self._compare("olt", "slt", other)
 
-    def __le__(self, other: Term | float) -> Term:
+    def __le__(self, other: Number) -> Term:
         return self._compare("ole", "sle", other)
 
-    def __gt__(self, other: Term | float) -> Term:
+    def __gt__(self, other: Number) -> Term:
         return self._compare("ogt", "sgt", other)
 
-    def __ge__(self, other: Term | float) -> Term:
+    def __ge__(self, other: Number) -> Term:
         return self._compare("oge", "sge", other)
 
-    def eq(self, other: Term | float) -> Term:
+    def eq(self, other: Number) -> Term:
         return self._compare("oeq", "eq", other)
 
-    def ne(self, other: Term | float) -> Term:
+    def ne(self, other: Number) -> Term:
         return self._compare("une", "ne", other)
 
     def below(self, other: Term | int) -> Term:
         """Less, as unsigned integers."""
         return self._compare("", "ult", other)
 
-    def at_most(self, limit: Term | float) -> Term:
+    def at_most(self, limit: Number) -> Term:
         """A NaN stays one, here and in `at_least`."""
         return select(self > limit, limit, self)
 
-    def at_least(self, limit: Term | float) -> Term:
+    def at_least(self, limit: Number) -> Term:
         return select(self < limit, limit, self)
 
     def within(self, limit: float) -> Term:
@@ -293,7 +293,10 @@ class Term:
         return (self.bits ^ other.bits & self.format.sign).from_bits()
 
 
-def select(condition: Term, yes: Term | float, no: Term | float) -> Term:
+Number = Term | int | float
+
+
+def select(condition: Term, yes: Number, no: Number) -> Term:
     first = yes.value if isinstance(yes, Term) else yes
     second = no.value if isinstance(no, Term) else no
     return condition.new(condition.b.select(condition.value, first, second))

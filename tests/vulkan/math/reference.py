@@ -4,6 +4,7 @@ mpmath gives the values. It has no signed zeros and few poles, so those cases co
 follows C, or are written out here from OpenCL's rules.
 """
 
+import itertools
 import math
 from collections.abc import Callable
 from fractions import Fraction
@@ -260,23 +261,39 @@ def _error(got, true, info, is_exact, least_unit):
 
 
 def errors(name, operands, wanted, results, flushes):
-    """The error of each case, in ulp. On a device that `flushes`, subnormal cases may not count."""
-    info, row, found = np.finfo(operands[0].dtype), FUNCTIONS[name], []
+    """The error of each case, in ulp.
+
+    A device that `flushes` may take any subnormal operand or result for zero.
+    """
+    info, found = np.finfo(operands[0].dtype), []
     tiny = float(info.tiny) if flushes and name not in KEEP_SUBNORMALS else 0
-    floats = [each.tolist() for each in operands if each.dtype.kind == "f"]
+    is_exact = FUNCTIONS[name].bound == EXACT
+
+    def error(got, true, least_unit, has_subnormal):
+        if got.dtype.kind != "f":
+            return 0 if int(got) == true else INF
+        if abs(got) < tiny and abs(true) < tiny and (true or has_subnormal):
+            return 0
+        return _error(float(got), true, info, is_exact, least_unit)
+
     with mp.workprec(100):
         for n, truths in enumerate(wanted):
-            if tiny and any(0 < abs(x) < tiny for x in [*truths, *(each[n] for each in floats)]):
-                found.append(0)
-                continue
+            case, allowed = [each[n] for each in operands], [truths]
+            readings = [
+                [x, x * 0] if x.dtype.kind == "f" and 0 < abs(x) < tiny else [x] for x in case
+            ]
+            has_subnormal = any(len(each) > 1 for each in readings)
+            if has_subnormal:
+                allowed = expected(name, list(zip(*itertools.product(*readings), strict=True)))
             # Between the poles, lgamma's zeros are the difference of two terms of size 1.
-            least_unit = 0 if name.startswith("lgamma") and floats[0][n] < 0 else info.minexp
+            least_unit = 0 if name.startswith("lgamma") and case[0] < 0 else info.minexp
             found.append(
-                max(
-                    _error(float(result[n]), true, info, row.bound == EXACT, least_unit)
-                    if result.dtype.kind == "f"
-                    else (0 if int(result[n]) == true else INF)
-                    for result, true in zip(results, truths, strict=True)
+                min(
+                    max(
+                        error(got[n], true, least_unit, has_subnormal)
+                        for got, true in zip(results, each, strict=True)
+                    )
+                    for each in allowed
                 )
             )
     return np.array(found)

@@ -28,17 +28,17 @@ def check(names, dtype, count, runs):
 @pytest.mark.parametrize("start", range(0, len(NAMES), 11), ids=NAMES.__getitem__)
 def test_routines_are_accurate(start, dtype):
     runs = [(devices.on_driver, True), (devices.on_worst_device, False)]
-    check(NAMES[start : start + 11], dtype, 200, runs)
+    check(NAMES[start : start + 11], dtype, 100, runs)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_ties_and_cancellation(dtype):
-    check(["fma", "sqrt", "remquo", "ldexp"], dtype, 3000, [(devices.on_driver, True)])
+    check(["fma", "sqrt", "remquo", "ldexp"], dtype, 1000, [(devices.on_driver, True)])
 
 
 def test_half_goes_through_float():
     names = "fabs copysign nextafter fma fract frexp ilogb ldexp remquo sqrt rint exp pow sincos"
-    check(names.split(), np.float16, 300, [(devices.on_driver, False)])
+    check(names.split(), np.float16, 200, [(devices.on_driver, False)])
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

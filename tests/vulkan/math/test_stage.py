@@ -155,3 +155,15 @@ def test_calls_of_the_wrong_types_are_refused(result, name, arguments, words):
         store {result} %r, ptr addrspace(1) %a"""
     with pytest.raises(llspv.UnsupportedError, match=words):
         llspv.to_spirv(kernel(body, f"declare {callee}({', '.join(arguments)})"), target="vulkan")
+
+
+def test_a_long_vector_costs_one_call_and_one_copy_of_the_routine():
+    def size(count):
+        body = ["%v0 = load <16 x float>, ptr addrspace(1) %a"]
+        body += [f"%v{n + 1} = frem <16 x float> %v{n}, %v0" for n in range(count)]
+        body.append(f"store <16 x float> %v{count}, ptr addrspace(1) %a")
+        text = disassemble(translate(kernel("\n".join(body)), target="vulkan"))
+        return text.count("OpFunctionCall"), text.count("OpFDiv")
+
+    (calls, copies), (more_calls, more_copies) = size(1), size(11)
+    assert (more_calls - calls, copies, more_copies) == (10, 1, 1)
