@@ -46,7 +46,7 @@ class Signature(NamedTuple):
         return self.parameters[index] if index < len(self.parameters) else Parameter()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def demangle(symbol: str) -> Signature:
     """Any name that is not a mangled free function is its own base name."""
     head = _HEAD.match(symbol)

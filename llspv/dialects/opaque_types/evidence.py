@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from ...ir import handles
@@ -30,6 +31,7 @@ _PIPE_CALL: Final = re.compile(
     r"__(?:(?:work|sub)_group_)?(reserve_|commit_)?(read|write)_pipe(_2|_2_bl|_4)?"
     r"|__get_pipe_(?:num|max)_packets(?:_([rw]o))?"
 )
+_COLUMNS: Final = ("base_type", "type", "type_qual", "access_qual")
 _QUALIFIERS: Final = {"read_only": "ro", "write_only": "wo", "read_write": "rw"}
 
 
@@ -49,9 +51,13 @@ def may_stand_for(type: Type, handle: Type) -> bool:
 
 def claims(module: Module, function: Function) -> dict[int, Claim]:
     """By the parameter's index, or RESULT: those that are handles but are not typed so."""
-    found = _from_name(function)
+    # A result that is returned through memory takes the first argument, and is not mangled.
+    first = int(any("sret" in a.attributes.arguments for a in function.arguments[:1]))
+    found = _from_name(function.name, first, bool(function.blocks))
     if function.is_kernel:
-        found |= _from_metadata(module, function)
+        found = found | _from_metadata(module, function)
+    if not found:
+        return {}
     given = {RESULT: function.result} | {i: a.type for i, a in enumerate(function.arguments)}
     return {i: c for i, c in found.items() if i in given and may_stand_for(given[i], c.type)}
 
@@ -61,13 +67,12 @@ def _opencl(name: str, trust: int = _STATED) -> Claim | None:
     return Claim(type, trust) if type else None
 
 
-def _from_name(function: Function) -> dict[int, Claim]:
-    signature = demangle(function.name)
+@lru_cache(maxsize=1024)
+def _from_name(symbol: str, first: int, is_defined: bool) -> dict[int, Claim]:
+    signature = demangle(symbol)
     name = signature.name
-    # A result that is returned through memory takes the first argument, and is not mangled.
-    first = int(any("sret" in a.attributes.arguments for a in function.arguments[:1]))
     found = {i: _mangled(p, name) for i, p in enumerate(signature.parameters, first)}
-    if function.blocks or not function.name.startswith("_"):
+    if is_defined or not symbol.startswith("_"):
         pass
     elif name == "__spirv_GroupWaitEvents":  # it takes a list, however that is mangled
         return {}
@@ -100,18 +105,22 @@ def _mangled(parameter: Parameter, function: str) -> Claim | None:
 
 
 def _from_metadata(module: Module, kernel: Function) -> dict[int, Claim]:
-    def column(kind: str) -> list[str]:
-        node = module.metadata.attached(kernel, f"kernel_arg_{kind}")
-        return [node.string(index) if node else "" for index in range(len(kernel.arguments))]
+    nodes = {kind: module.metadata.attached(kernel, f"kernel_arg_{kind}") for kind in _COLUMNS}
+
+    def cell(kind: str, index: int) -> str:
+        node = nodes[kind]
+        return node.string(index) if node else ""
 
     found = {}
-    rows = zip(*map(column, ("base_type", "type", "type_qual", "access_qual")), strict=True)
-    for index, (base, spelt, qualifiers, access) in enumerate(rows):
-        name = "pipe_t" if "pipe" in qualifiers.split() else (base or spelt).rpartition(" ")[2]
-        if not name.endswith("_t") or kernel.arguments[index].attributes.pointee:
+    for index, argument in enumerate(kernel.arguments):
+        if argument.attributes.pointee or not may_stand_for(argument.type, handles.SAMPLER):
+            continue
+        spelt = cell("base_type", index) or cell("type", index)
+        name = "pipe_t" if "pipe" in cell("type_qual", index).split() else spelt.rpartition(" ")[2]
+        if not name.endswith("_t"):
             continue
         if name.startswith(("image", "pipe")):
-            suffix = _QUALIFIERS.get(access.removeprefix("__"), "")
+            suffix = _QUALIFIERS.get(cell("access_qual", index).removeprefix("__"), "")
             claim = _opencl(name.removesuffix("_t") + suffix, _STATED if suffix else _GUESSED)
         else:
             claim = _opencl(name)

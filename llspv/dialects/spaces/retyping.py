@@ -70,9 +70,13 @@ def retype(module: Module, analysis: Analysis, placement: Placement) -> None:
                     types.PTR if is_by_value(argument) else placement.outer(argument.type)
                 )
     module.remove({function for function in module.definitions if function not in taken})
+    # The collector is paused, so cycles are cut to let the old code go now.
+    for block in [block for function in module.definitions for block in function.blocks]:
+        block.instructions = []
     for instance, body in bodies.items():
         home = homes[instance]
         home.arguments, home.result, home.blocks = body.arguments, body.result, body.function.blocks
+    bodies.clear()
 
 
 class _ConstantBuilder(Builder):
