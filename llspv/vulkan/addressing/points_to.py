@@ -216,8 +216,11 @@ class PointsTo:
                 self._flow(value, pool.content)
                 value = self.addresses.of(value).root
             if _is_computed(value):
-                for named in globals_in(value):
-                    self._expose(self._node(named))
+                named = globals_in(value)
+                for each in named:
+                    self._expose(self._node(each))
+                    if variable in named:  # a distance, which llvm.load.relative adds to the table
+                        self._link(self._node(each), self._node(variable), ANY)
 
     def _constrain(self, function: Function, instruction: Instruction) -> None:
         op, operands, callee = instruction.op, instruction.operands, instruction.callee

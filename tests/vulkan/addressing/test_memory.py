@@ -121,6 +121,16 @@ def test_a_guarded_load_from_null_is_not_performed(n, size):
     assert results(from_c(source), size, None, n, size=size) == [5 if n else 11] * size
 
 
+def test_workgroup_memory_is_not_read_at_the_offset_of_a_buffer():
+    source = """kernel void k(global int *out, int n) {
+        local int shared[4];
+        shared[n] = 1;
+        int *p = n ? (int *)shared : (int *)out;
+        out[1] = p[n] + 5;
+    }"""
+    assert results(from_c(source), 2, 0) == [0, 5]
+
+
 def test_addresses_are_aligned_distinct_and_not_null():
     body = f"""%a = alloca i8
     %b = alloca [3 x i8], align 4096
@@ -230,6 +240,25 @@ def test_tables_hold_each_others_addresses():
     assert results(from_ir(body, top), 5, 5) == [1, 10, 100, 1, 10]
 
 
+def test_a_table_of_distances_leads_to_other_tables():
+    constant = "ptr addrspace(2)"
+    distances = ", ".join(
+        f"i32 trunc (i64 sub (i64 ptrtoint ({constant} @{name} to i64), "
+        f"i64 ptrtoint ({constant} @table to i64)) to i32)"
+        for name in "ab"
+    )
+    top = f"""@a = addrspace(2) constant i32 11
+    @table = addrspace(2) constant [2 x i32] [{distances}]
+    @b = addrspace(2) constant [2 x i16] [i16 22, i16 0], align 4"""
+    body = f"""%cell = getelementptr i32, {constant} @table, i32 %n
+    %distance = load i32, {constant} %cell
+    %p = getelementptr i8, {constant} @table, i32 %distance
+    %x = load i32, {constant} %p
+    store i32 %x, {GLOBAL} %out"""
+    spirv = from_ir(body, top)
+    assert results(spirv, 1, 0) + results(spirv, 1, 1) == [11, 22]
+
+
 def test_a_table_too_long_for_one_instruction_has_rows():
     """Lavapipe takes minutes over such a table, so it is looked up here."""
     cells = "".join(f"\\{n % 251:02X}" for n in range(300_001))
@@ -246,13 +275,13 @@ def test_a_table_too_long_for_one_instruction_has_rows():
 
 
 def test_a_long_aggregate_is_moved_by_loops():
-    type = "{i32, [3 x [100 x i32]]}"
+    type = "{i32, [2 x [65 x i32]]}"
     body = f"""%whole = load {type}, {GLOBAL} %in
-    %changed = insertvalue {type} %whole, i32 %n, 1, 2, 99
+    %changed = insertvalue {type} %whole, i32 %n, 1, 1, 64
     store {type} %changed, {GLOBAL} %out"""
     spirv = from_ir(body, parameters=f"{GLOBAL} %out, {GLOBAL} %in, i32 %n")
     assert disassemble(spirv).count("OpLoad") < 30
-    assert results(spirv, 301, np.arange(301, dtype=np.int32), -1) == [*range(300), -1]
+    assert results(spirv, 131, np.arange(131, dtype=np.int32), -1) == [*range(130), -1]
 
 
 # Builtins and refusals

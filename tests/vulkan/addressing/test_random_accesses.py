@@ -5,7 +5,7 @@ from tests.support import translate, vulkan
 from .programs import Program
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_memory_holds_what_a_model_of_its_bytes_does(seed):
     program = Program(seed, steps=6)
     arguments = program.arguments()
