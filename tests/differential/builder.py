@@ -261,12 +261,12 @@ class Builder:
         address = self.offset(IN, self.input(stored, type_.scalar))
         return self.cast("trunc", self.emit(stored, f"load {stored}, {address}, align 8"), type_)
 
-    def uniform_word(self):
-        """An i64 that is the same in all work-items."""
-        offset, word = len(self.module.inputs[0]), self.rng.randbytes(8)
+    def uniform_word(self, word, into=None):
+        """An i64 with these bytes in all work-items, which no compiler can fold."""
+        offset = len(self.module.inputs[0])
         for data in self.module.inputs:
             data += word
-        return self.emit(I64, f"load i64, {self.offset(IN, offset)}, align 8")
+        return self.emit(I64, f"load i64, {self.offset(IN, offset, into)}, align 8", into)
 
     def input(self, stored, scalar):
         """Adds a `stored` with lanes that suit `scalar` to the input, and returns its offset."""

@@ -84,7 +84,8 @@ class Vulkan:
     links = False
 
     def unsupported_features(self):
-        return ["denormal"]
+        """A device may flush denormals, and lavapipe is slow to compile long copies."""
+        return ["denormal", "fixed-copy"]
 
     def launch(self, spirv, kernel, buffers):
         vulkan.run(spirv, kernel, ITEMS, ITEMS, buffers, timeout=TIMEOUT)

@@ -83,7 +83,7 @@ def _immediate_dominator(block, blocks):
 def _uniform(b, type_, fuel):
     """A number that is the same in all work-items, but not in all rounds."""
     amount = b.binary("and", b.cast("zext", fuel, I64), 31)
-    return b.resize(b.binary("lshr", b.uniform_word(), amount), type_)
+    return b.resize(b.binary("lshr", b.uniform_word(b.rng.randbytes(8)), amount), type_)
 
 
 def _condition(b, fuel):

@@ -72,7 +72,11 @@ STEPS = {
     "call": {control_flow.call: 3},
     "branch": {control_flow.nested: 1},
 }
-FEATURES = list(dict.fromkeys([*TYPE_FEATURES, *filter(None, STEPS), "loop", "switch", "denormal"]))
+FEATURES = list(
+    dict.fromkeys(
+        [*TYPE_FEATURES, *filter(None, STEPS), "loop", "switch", "denormal", "fixed-copy"]
+    )
+)
 
 KERNEL_TEXT = """\
 define spir_kernel void @test{seed}(ptr addrspace(1) %ins, ptr addrspace(1) %scratches, \

@@ -46,7 +46,7 @@ def _private_region(b):
     if len(b.private_regions) < 2 and (not b.private_regions or b.chance(0.3)):
         region = b.emit(Pointer(PRIVATE), f"alloca {_region_type(b)}, align 16", b.prologue)
         source = b.offset(IN, b.input(Vector(I64, REGION // 8), I64), b.prologue)
-        b.do(_copy_region(b, region, source), region, b.prologue)
+        b.do(_copy_region(b, region, source, into=b.prologue), region, b.prologue)
         b.private_regions.append(region)
     return b.rng.choice(b.private_regions)
 
@@ -69,7 +69,7 @@ def local_region(b):
     if not module.local_regions:
         module.local_regions = add_local(b, _region_type(b))
         source = kernel.offset(IN, b.input(Vector(I64, REGION // 8), I64), kernel.prologue)
-        fill = _copy_region(b, local_region(kernel), source)
+        fill = _copy_region(kernel, local_region(kernel), source, into=kernel.prologue)
         kernel.do(fill, module.local_regions[0], kernel.prologue)
     if not b.local_region:
         b.local_region = element_of(b, module.local_regions, b.work_item(b.prologue), b.prologue)
@@ -196,10 +196,13 @@ def _copy_text(b, name, target, source, length):
     return b.call_text(name, "void", args, [target.type, source.type, length.type])
 
 
-def _copy_region(b, *pointers):
-    """The alignment is stated, as a copy by bytes would be most of a driver's work."""
+def _copy_region(b, *pointers, into=None):
+    """Unrolled, these copies would be most of a driver's work, so the length can be hidden."""
+    length = constant(I64, REGION)
+    if "fixed-copy" in b.module.without and b.chance(0.95):
+        length = b.uniform_word(REGION.to_bytes(8, "little"), into)
     aligned = [Value(pointer.type, f"align 8 {pointer.name}") for pointer in pointers]
-    return _copy_text(b, "memcpy", *aligned, constant(I64, REGION))
+    return _copy_text(b, "memcpy", *aligned, length)
 
 
 def block_operation(b):
