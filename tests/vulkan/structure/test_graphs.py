@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 import llspv
+from llspv.ir.printer import print_module
 from llspv.vulkan import structure
 from llspv.vulkan.structure import loops, nesting, values
-from tests.support import vulkan
+from tests.support import run_native, vulkan
 
 from . import shapes
 from .graphs import (
     LANES,
     Program,
+    after_stage_alone,
     check_on_driver,
     check_on_host,
     depth,
@@ -108,5 +110,25 @@ def test_the_depths_of_callers_and_callees_add_up():
 
 def test_loops_that_must_nest_too_deep_are_refused(monkeypatch):
     monkeypatch.setattr(loops, "MAX_DEPTH", 50)
-    with pytest.raises(llspv.UnsupportedError, match="(?s)nested too deep.*in @k0"):
+    with pytest.raises(llspv.UnsupportedError, match=r"(?s)nested too deep.*in @k0"):
         structured(module_of(Program(shapes.nested_loops(120), votes=[60])))
+
+
+def test_more_cases_than_one_switch_holds():
+    cases = " ".join(f"i64 {i << 33}, label %{'ab'[i % 3 == 0]}" for i in range(20_000))
+    text = f"""{module_of()} define i32 @f(i64 %x) {{
+        entry: switch i64 %x, label %end [{cases}]
+        a: br label %b
+        b: %v = phi i32 [1, %a], {", ".join(["[2, %entry]"] * 6667)}
+        br label %end
+        end: %r = phi i32 [0, %entry], [%v, %b]
+        ret i32 %r }}
+        define spir_kernel void @k(ptr addrspace(1) %out, i64 %x) {{
+        %r = call i32 @f(i64 %x)
+        store i32 %r, ptr addrspace(1) %out
+        ret void }}"""
+    structured(text)
+    after, out = print_module(after_stage_alone(text)), np.zeros(1, np.int32)
+    for case, result in [(1, 1), (19_998, 2), (20_000, 0)]:
+        run_native(after, "k", [out, case << 33])
+        assert out[0] == result
