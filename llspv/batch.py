@@ -60,6 +60,8 @@ def _stems(names: list[str]) -> list[str]:
     roots = {stem: os.path.commonpath(folders) for stem, folders in namesakes.items()}
 
     def relative(name: str) -> str:
+        if len(namesakes[_bare_stem(name).casefold()]) == 1:
+            return os.path.basename(name)
         path = os.path.splitdrive(os.path.abspath(name))[1]
         return os.path.relpath(path, roots[_bare_stem(name).casefold()])
 

@@ -63,8 +63,10 @@ def check_text(data: bytes, name: str) -> None:
 def _may_nest_deeply(data: bytes) -> bool:
     if b"*" in data and b"/*" in data:  # a comment of the kind that this scan does not know
         return True
-    marks = data.translate(_BRACKETS, _IRRELEVANT).replace(b'""', b"")
-    brackets = _INERT.sub(b"", marks).translate(None, b'\n"')
+    marks = data.translate(_BRACKETS, _IRRELEVANT)
+    if marks.count(b"(") <= MAX_NESTING:
+        return False
+    brackets = _INERT.sub(b"", marks.replace(b'""', b"")).translate(None, b'\n"')
     # Removing the innermost pairs lowers the depth by one at most, and leaves little to count.
     outer = brackets.replace(b"()", b"").replace(b"()", b"")
     if outer.count(b"(") < MAX_NESTING - 1:

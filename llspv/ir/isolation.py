@@ -25,6 +25,7 @@ _STARTED: Final = b"\0llspv started\0"
 _REPLY: Final = b"\0llspv replies\0"
 _ERRORS: Final = {kind.__name__: kind for kind in (Error, InvalidIRError, UnsupportedError)}
 _SERVE: Final = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as i; i.serve()"
+_NO_CHILD: Final = "cannot start the child process that contains LLVM"
 _SPARE_BYTES: Final = 1 << 30
 _SPARE_SECONDS: Final = 5
 _KILL: Final = 9
@@ -35,7 +36,7 @@ def printout_from_child(inputs: Inputs, method: str) -> str:
     before, started, output = output.partition(_STARTED)
     if not started:
         said = before.decode(errors="replace").strip()[-500:]
-        raise UnsupportedError(f"the child process of isolate=True did not start: {said}")
+        raise UnsupportedError(f"{_NO_CHILD}: {said}")
     noise, _, reply = output.partition(_REPLY)
     try:
         kind, text = marshal.loads(reply)
@@ -53,7 +54,7 @@ def _death(inputs: Inputs, said: str, status: int) -> Error:
 
     reason = (strsignal(-status) if status < 0 else None) or f"exit status {status}"
     if found := re.search(r"""Assertion .*?(?:&& "(.*)"|`(.*))' failed|ERROR: (.*)""", said):
-        reason = found[1] or found[2] or found[3]
+        reason = found[1] or found[2] or found[3] or reason
     elif "bad_alloc" in said or "length_error" in said:
         reason = "out of memory"
     names = " or ".join(name for _, name in inputs)
@@ -90,8 +91,9 @@ def _fork(inputs: Inputs) -> tuple[bytes, int]:
 def _spawn(inputs: Inputs) -> tuple[bytes, int]:
     import subprocess
 
-    if not sys.executable or getattr(sys, "frozen", False):
-        raise UnsupportedError("isolate=True needs a Python interpreter at sys.executable")
+    # Where Python is embedded or frozen, this names the host itself, which must not start again.
+    if not os.path.basename(sys.executable or "").lower().startswith(("python", "pypy")):
+        raise UnsupportedError(f"{_NO_CHILD}: sys.executable must name a Python interpreter")
     home = __file__.rsplit(os.sep, 3)[0]
     line = [sys.executable, "-c", _SERVE, *(p for p in sys.path if isinstance(p, str)), home]
     try:
@@ -99,7 +101,7 @@ def _spawn(inputs: Inputs) -> tuple[bytes, int]:
             line, input=marshal.dumps(inputs), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
     except OSError as error:
-        raise UnsupportedError(f"isolate=True cannot start {line[0]}: {error.strerror}") from None
+        raise UnsupportedError(f"{_NO_CHILD}: {line[0]}: {error.strerror}") from None
     return done.stdout, done.returncode
 
 

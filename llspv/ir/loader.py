@@ -22,6 +22,7 @@ from llvmlite.binding import ffi
 
 from ..errors import InvalidIRError
 from ..host import hold_across_forks
+from .assertions import may_abort
 from .guards import check_limits, check_text
 from .module import Module
 from .reader import read_module
@@ -43,6 +44,9 @@ _PROBE: Final = b"define void @f() { ret void, !heapallocsite !{} }"
 
 def load(inputs: Inputs, isolation: str = "") -> Module:
     """Link what `source.gather` found. `isolation` is that of `Settings`."""
+    for data, _ in inputs:
+        if not isolation and isinstance(data, str) and may_abort(data):
+            isolation = "spawn"
     if isolation:
         from .isolation import printout_from_child
 

@@ -35,7 +35,7 @@ _WIDE_ENCODINGS: Final = {  # UTF-32's mark starts as UTF-16's does
     codecs.BOM_UTF16_LE: "UTF-16",
     codecs.BOM_UTF16_BE: "UTF-16",
 }
-_CHUNK: Final = 1 << 20
+_CHUNK: Final = 1 << 16
 
 
 class Named(NamedTuple):

@@ -65,7 +65,8 @@ with ThreadPoolExecutor(3) as pool:
     assert said[2] == "<input>:1:1: expected top-level entity"
 
 
-def test_a_child_that_cannot_start_does_not_blame_the_input(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "no python"))
-    with pytest.raises(llspv.UnsupportedError, match="isolate=True cannot start"):
+@pytest.mark.parametrize("name", ["python-that-is-gone", "host"])
+def test_a_child_that_cannot_start_does_not_blame_the_input(name, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / name))
+    with pytest.raises(llspv.UnsupportedError, match="cannot start the child"):
         llspv.to_spirv(SOUND, isolate=True)
