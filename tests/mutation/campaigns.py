@@ -13,12 +13,14 @@ from typing import NamedTuple
 
 import llspv
 from llspv.diff import compare
+from llspv.ir import isolation
 from llspv.ir.mangling import demangle
 from llspv.reflection import reflection_json
 from llspv.writer.spirv_text import write_spirv_text
-from tests.support import InvalidModule, validate
+from tests.support import InvalidModule
 
 from . import binaries, names, texts
+from .validator import validate
 
 TARGETS = {"opencl": None, "vulkan": "vulkan1.2"}
 """With each, spirv-val's name for it."""
@@ -178,6 +180,7 @@ def _work(campaign, seeds, connection):
     if ceiling == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_AS, (_BYTES, _BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    isolation._spawn = isolation._fork  # safe with one thread, and fifty times quicker
     for seed in seeds:
         signal.setitimer(signal.ITIMER_PROF, _SECONDS)
         connection.send(campaign.judge(seed))

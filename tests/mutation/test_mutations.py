@@ -1,13 +1,13 @@
 """Short, seeded runs of scripts/mutate.py, and what its long runs have found."""
 
-
 import pytest
 
 import llspv
 from llspv.ir.assertions import may_abort
-from tests.support import SPIR64, child, tool
+from tests.support import SPIR64, InvalidModule, child, tool
 
 from . import corpus
+from .validator import validate
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,13 @@ def test_mutations_give_valid_output_or_a_refusal(kind, count, wanted, tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     totals = dict(each.split(" ", 1)[::-1] for each in done.stdout.decode().strip().split(", "))
     assert int(totals[wanted]) > count // 5
+
+
+def test_the_quick_validator_rejects_what_the_program_does():
+    spirv = llspv.to_spirv(f"{SPIR64} define spir_kernel void @k() {{ ret void }}")
+    validate(spirv, None)
+    with pytest.raises(InvalidModule):
+        validate(spirv, "vulkan1.2")
 
 
 def test_a_campaign_outlives_an_abort():
@@ -74,6 +81,7 @@ def test_ordinary_text_needs_no_child_process():
         ("<2 x i32>", "fptoui.sat.v2i32.f32", ["float"]),
         ("{<2 x float>, i32}", "frexp.v2f32.i32", ["<2 x float>"]),
         ("i32", "vector.reduce.fminimum.v2i32", ["<2 x i32>"]),
+        ("double", "ldexp.f64.v1i32", ["double", "<1 x i32>"]),
         ("i32", "donothing.i32", []),
     ],
 )
