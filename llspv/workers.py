@@ -11,8 +11,9 @@ import gc
 import multiprocessing
 import os
 import signal
-from collections.abc import Generator
-from contextlib import suppress
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -25,6 +26,18 @@ class Outcome(NamedTuple):
     message: str = ""
 
 
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Worker:
     def __init__(self, job: Job, others: list[Any]) -> None:
         method = start_method()
@@ -32,7 +45,8 @@ class _Worker:
         self.pipe, far_end = context.Pipe()
         inherited = [self.pipe, *others] if method == "fork" else []
         self.process = context.Process(target=_serve, args=(job, far_end, inherited), daemon=True)
-        self.process.start()
+        with _interrupts_deferred():  # until the worker has said that it ignores them
+            self.process.start()
         far_end.close()
         self.index, self.is_retry = 0, False
 
