@@ -40,7 +40,9 @@ class BlockReader:
 
     def read(self, function: Function, spellings: list[str], body: str) -> None:
         """Fill in `function`. `spellings` has its arguments' names as they are printed."""
-        scope: dict[str, Value] = dict(zip(spellings, function.arguments, strict=True))
+        scope: dict[str, Value] = {}
+        for index, spelling in enumerate(spellings):
+            scope[spelling] = function.arguments[index]
         parts = _NAME.split(body)
         every: list[str] = parts[1::2]
         forms, self.blocks = self.forms, {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final, Union
 
 from .cursor import GROUP, Cursor
@@ -17,7 +17,7 @@ Item = Union["Node", Value, str, int, None]
 
 ATTACHMENT: Final = re.compile(r"!([-\w.$\\]+) (!\d+)")
 _DEFINED: Final = r"(?m)^!(\d+) = "
-_ITEM: Final = re.compile(
+_ITEM: Final = (
     rf'(?:(\w+): )?((?:[^,"(<\[{{]+|"[^"]*"|{GROUP}|<[^>]*>|\[[^\]]*\]|{{[^}}]*}})+)(?:, |$)'
 )
 
@@ -45,7 +45,7 @@ class Node:
             if items is None:
                 items = {
                     field or index: self._owner.parse(text)
-                    for index, (field, text) in enumerate(_ITEM.findall(self._text))
+                    for index, (field, text) in enumerate(_item_pattern().findall(self._text))
                 }
             self._items = items
         return items
@@ -76,15 +76,20 @@ class Node:
         return item if isinstance(item, int) else default
 
 
+@cache
+def _item_pattern() -> re.Pattern[str]:
+    return re.compile(_ITEM)  # which takes longer than a small translation
+
+
 @lru_cache(maxsize=1024)
 def _plain_tuple(text: str) -> dict[int | str, Item] | None:
     """The items, if all are strings or `i32`s, which mean the same in every module."""
-    items = [_plain_item(item) for _, item in _ITEM.findall(text)]
+    items = [_plain_item(item) for item in text.split(", ")] if text else []
     return None if None in items else dict(enumerate(items))
 
 
 def _plain_item(text: str) -> Item:
-    if text[:2] == '!"':
+    if text[:2] == '!"' and text.find('"', 2) == len(text) - 1:
         return unquote(text[1:])
     return ConstantInt(I32, int(text[4:])) if text[:4] == "i32 " and text[4:].isdigit() else None
 
@@ -107,14 +112,20 @@ class Metadata:
 
     def named(self, name: str) -> list[Node]:
         """The nodes that `!name = !{...}` lists."""
-        if f"!{name}" not in self._definitions():
-            return []
-        return self._node(f"!{name}").nodes
+        listed = self._definitions().get(f"!{name}", "")[2:-1]
+        if "(" in listed:  # a node that is written in place
+            return self._node(f"!{name}").nodes
+        return [self._node(each) for each in listed.split(", ")] if listed else []
 
     def attached(self, owner: Instruction | GlobalValue, kind: str) -> Node | None:
-        start = owner.metadata.find(f"!{kind} !")
-        found = ATTACHMENT.match(owner.metadata, start) if start >= 0 else None
-        return self._node(found[2]) if found else None
+        text = owner.metadata
+        start = text.find("!" + kind + " !")
+        if start < 0:
+            return None
+        start += len(kind) + 2
+        end = text.find(" ", start)
+        name = text[start:] if end < 0 else text[start : end - (text[end - 1] == ",")]
+        return self._node(name)
 
     def attachments(self, owner: Instruction | GlobalValue) -> list[tuple[str, Node]]:
         return [(kind, self._node(id)) for kind, id in ATTACHMENT.findall(owner.metadata)]

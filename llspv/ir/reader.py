@@ -63,12 +63,12 @@ class _Reader:
 
     def read(self, printout: str) -> Module:
         code, mark, metadata = printout.partition("\n!")
-        if "\n    " in code or "\n  ]" in code:
-            code = re.sub(_CONTINUATION, " ", code)
         variables: list[str] = []
         functions: list[tuple[str, str]] = []
         for stretch in code.split("\n}\n"):  # each but the last ends with a definition
             outside, _, body = stretch.partition(" {\n")
+            if "[\n" in body or "\n        " in body:
+                body = re.sub(_CONTINUATION, " ", body)
             for line in outside.split("\n"):
                 if not line or line[0] == ";":
                     continue
@@ -86,7 +86,7 @@ class _Reader:
         layout = DataLayout(self.settings.get("datalayout", ""), pointer_bits)
         module = Module(triple, layout, Metadata(mark + metadata, self.cursor))
         module.types, module.assembly = self.home, self.settings.get("asm", "")
-        module.room = 200 * code.count("\n")
+        module.room = 5 * len(code)  # some 200 for each line
         self._read_globals(module, variables, functions)
         return module
 
@@ -94,9 +94,9 @@ class _Reader:
         if line[0] == "%":
             name, _, body = line.rpartition(" = type ")
             self.structs[name] = body
-        elif line.startswith(("target ", "module asm")):
-            key = line.split()[1]
-            self.settings[key] = self.settings.get(key, "") + unquote(line[line.index('"') :])
+        elif line[0] == "t" or line[0] == "m":  # `target` or `module`
+            key, text = line.split(" ", 2)[1], unquote(line[line.index('"') :])
+            self.settings[key] = self.settings.get(key, "") + text
 
     def _read_globals(
         self, module: Module, variables: list[str], functions: list[tuple[str, str]]

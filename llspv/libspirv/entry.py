@@ -31,6 +31,15 @@ def string_words(text: str) -> tuple[int, ...]:
     """A literal string's words. Bytes that are not UTF-8 travel as surrogate escapes."""
     if isinstance(text, PaddedString):
         return text.words
+    return _short_words(text) if len(text) < 100 else _words(text)
+
+
+@lru_cache(maxsize=1024)
+def _short_words(text: str) -> tuple[int, ...]:
+    return _words(text)
+
+
+def _words(text: str) -> tuple[int, ...]:
     data = text.encode("utf-8", "surrogateescape").replace(b"\0", b"\\00")
     count = len(data) // 4 + 1
     return struct.unpack(f"<{count}I", data.ljust(4 * count, b"\0"))

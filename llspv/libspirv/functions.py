@@ -36,7 +36,7 @@ class SPIRVBasicBlock(SPIRVEntry):
     __slots__ = ("instructions",)
 
     def __init__(self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand]) -> None:
-        SPIRVEntry.__init__(self, module, opcode, id, operands)
+        super().__init__(module, opcode, id, operands)
         self.instructions: list[SPIRVEntry] = []
 
     def flatten_children(self, flat: list[SPIRVEntry], line: SPIRVLine | None) -> None:
@@ -59,7 +59,7 @@ class SPIRVFunction(SPIRVValue):
     def __init__(
         self, module: SPIRVModule, opcode: int, id: int, operands: list[Operand], type: SPIRVType
     ) -> None:
-        SPIRVValue.__init__(self, module, opcode, id, operands, type)
+        super().__init__(module, opcode, id, operands, type)
         self.children: list[SPIRVEntry] = []
         """The parameters, then the blocks; if decoded, also any OpLine between them."""
 

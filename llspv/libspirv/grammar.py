@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Final, NamedTuple
 
@@ -137,6 +137,7 @@ def has_enumerants(kind: str) -> bool:
     return kind in core.ENUMERANTS
 
 
+@lru_cache(maxsize=1024)
 def enumerant(kind: str, key: int | str) -> Term:
     """An enumerant by name or number. Raises KeyError if there is none."""
     table = enumerants(kind)

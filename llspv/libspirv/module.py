@@ -42,7 +42,14 @@ from .types import (
     SPIRVTypeStruct,
     SPIRVTypeVector,
 )
-from .values import FLOAT_FORMATS, SPIRVForward, SPIRVSpecConstant, SPIRVValue, SPIRVVariable
+from .values import (
+    FLOAT_FORMATS,
+    SPIRVConstant,
+    SPIRVForward,
+    SPIRVSpecConstant,
+    SPIRVValue,
+    SPIRVVariable,
+)
 
 if TYPE_CHECKING:
     from ..reflection import Kernel, SpecConstant
@@ -70,6 +77,7 @@ class SPIRVModule:
         self._names: dict[int, SPIRVName] = {}
         self._decorations: dict[int, list[SPIRVDecorate | SPIRVMemberDecorate]] = {}
         self._groups: dict[int, dict[SPIRVEntry, None]] = {}
+        self._enumerants: dict[tuple[str, str], int] = {}
         self._capability_count = self._extension_count = 0
 
     # What it holds
@@ -169,8 +177,8 @@ class SPIRVModule:
                             break
                         instruction.operands = []
                     block.instructions = []
-        for table in (self.sections, self._interned, self._names, self._decorations, self.entries):
-            table.clear()
+        self.sections, self.entries, self._interned = {}, {}, {}
+        self._names, self._decorations = {}, {}
 
     # Ids
 
@@ -217,6 +225,15 @@ class SPIRVModule:
         if (opcode, None, operand) not in self._interned:
             entry = self._interned[opcode, None, operand] = cls(self, opcode, 0, [operand])
             self.sections[SECTION_OF[opcode]].append(entry)
+
+    def _enumerant(self, kind: str, name: str) -> int:
+        """Meet an enumerant's needs, for the busiest builders, which do without `create`."""
+        number = self._enumerants.get((kind, name))
+        if number is None:
+            term = grammar.enumerant(kind, name)
+            self.require(term.need, f"the {kind} {term.name}")
+            number = self._enumerants[kind, name] = term.number
+        return number
 
     def add_capability(self, name: str) -> None:
         self.require(capability(name), f"the capability {name}")
@@ -291,6 +308,10 @@ class SPIRVModule:
             entry = self._interned[key] = self.place(self.create(cls, opcode, operands, type))
         return entry
 
+    def _keep(self, key: tuple[Operand | None, ...], entry: SPIRVEntry) -> None:
+        self._interned[key] = entry
+        self.sections["globals"].append(entry)
+
     # Preamble
 
     def set_memory_model(self, addressing: str, memory: str) -> SPIRVMemoryModel:
@@ -307,8 +328,10 @@ class SPIRVModule:
     def add_entry_point(
         self, model: str, function: SPIRVEntry, name: str, interface: Sequence[SPIRVEntry] = ()
     ) -> SPIRVEntryPoint:
-        number = grammar.number("ExecutionModel", model)
-        return self.add(SPIRVEntryPoint, op.EntryPoint, [number, function, name, *interface])
+        operands: list[Operand] = [self._enumerant("ExecutionModel", model), function, name]
+        entry = SPIRVEntryPoint(self, op.EntryPoint, 0, [*operands, *interface])
+        self.sections["entry_points"].append(entry)
+        return entry
 
     def add_execution_mode(
         self, function: SPIRVEntry, mode: str, *arguments: Operand
@@ -408,8 +431,13 @@ class SPIRVModule:
         return self.add(SPIRVTypeStruct, op.TypeStruct, members)
 
     def add_pointer_type(self, storage_class: str, pointee: SPIRVType) -> SPIRVTypePointer:
-        operands = grammar.number("StorageClass", storage_class), pointee
-        return self.intern(SPIRVTypePointer, op.TypePointer, operands)
+        number = self._enumerant("StorageClass", storage_class)
+        key = op.TypePointer, None, number, pointee
+        type = self._interned.get(key)
+        if not isinstance(type, SPIRVTypePointer):
+            type = SPIRVTypePointer(self, op.TypePointer, self.new_id(), [number, pointee])
+            self._keep(key, type)
+        return type
 
     def add_forward_pointer_type(self, storage_class: str) -> SPIRVForward:
         """A member type for a struct that points to itself; `resolve` it to the pointer type."""
@@ -421,7 +449,13 @@ class SPIRVModule:
     def add_function_type(
         self, return_type: SPIRVType, parameter_types: Sequence[SPIRVType] = ()
     ) -> SPIRVTypeFunction:
-        return self.intern(SPIRVTypeFunction, op.TypeFunction, (return_type, *parameter_types))
+        operands: list[Operand] = [return_type, *parameter_types]
+        key = (op.TypeFunction, None, *operands)
+        type = self._interned.get(key)
+        if not isinstance(type, SPIRVTypeFunction):
+            type = SPIRVTypeFunction(self, op.TypeFunction, self.new_id(), operands)
+            self._keep(key, type)
+        return type
 
     # Constants and variables
 
@@ -429,7 +463,13 @@ class SPIRVModule:
         """A scalar constant. For a float type, a Python float is a value and an int is bits."""
         if type.opcode == op.TypeBool:
             return self.intern(SPIRVValue, op.ConstantTrue if value else op.ConstantFalse, (), type)
-        return self.intern(SPIRVValue, op.Constant, _number_words(type, value), type)
+        words = _number_words(type, value)
+        key = (op.Constant, type, *words)
+        constant = self._interned.get(key)
+        if not isinstance(constant, SPIRVConstant):
+            constant = SPIRVConstant(self, op.Constant, self.new_id(), words, type)
+            self._keep(key, constant)
+        return constant
 
     def add_spec_constant(
         self, type: SPIRVType, default: int | float, spec_id: int
@@ -474,8 +514,11 @@ class SPIRVModule:
 
     def add_function(self, type: SPIRVTypeFunction, *control: str) -> SPIRVFunction:
         """A function with its parameters and no blocks yet. `control` names bits like "Inline"."""
-        operands = grammar.number("FunctionControl", *control), type
-        function = self.add(SPIRVFunction, op.Function, operands, type.type_at(0))
+        mask = 0
+        for name in control:
+            mask |= self._enumerant("FunctionControl", name)
+        function = SPIRVFunction(self, op.Function, self.new_id(), [mask, type], type.type_at(0))
+        self.sections["functions"].append(function)
         for index in range(1, len(type.operands)):
             held = type.type_at(index)
             parameter = SPIRVFunctionParameter(self, op.FunctionParameter, self.bound, [], held)

@@ -11,9 +11,6 @@ from .grammar import NEWEST, OLDEST, Need, Version
 
 WIDELY_ACCEPTED: Final = (1, 4)
 """The newest version that common OpenCL drivers advertise. A hint never asks for more."""
-_NOTHING: Final = Need()
-_ALWAYS: Final = _NOTHING[1:]
-"""The rest of a need that asks for a capability alone."""
 
 
 class Limits(NamedTuple):
@@ -42,12 +39,17 @@ def version(major: int, minor: int) -> Need:
     return Need((), (), (major, minor))
 
 
+def _is_in_every_version(need: Need) -> bool:
+    """Whether it asks for a capability at most."""
+    return need.version == OLDEST and not need.extensions and need.last_version == NEWEST
+
+
 @cache
 def _implied_in_core(name: str) -> frozenset[str] | None:
     """A capability and all that it implies, if every version has them by these names."""
     term = grammar.enumerant("Capability", name)
     below = [_implied_in_core(each) for each in term.need.capabilities]
-    if term.name != name or term.need[1:] != _ALWAYS or None in below:
+    if term.name != name or not _is_in_every_version(term.need) or None in below:
         return None
     return frozenset([name]).union(*filter(None, below))
 
@@ -61,31 +63,31 @@ class Requirements:
         self.capabilities: dict[str, str] = {}
         self.extensions: dict[str, str] = {}
         self._implied: set[str] = set()
-        self._met: set[Need] = {_NOTHING}
+        self._met: set[Need] = set()
 
     def has(self, need: Need) -> bool:
         """Whether it is plain that `need` is met already."""
-        if need in self._met:
-            return True
-        if need[1:] == _ALWAYS and not self._implied.isdisjoint(need.capabilities):
-            self._met.add(need)
-            return True
-        return False
+        if not _is_in_every_version(need):
+            return need in self._met
+        for name in need.capabilities:
+            if name in self._implied:
+                return True
+        return not need.capabilities or need in self._met  # perhaps under another name
 
     def require(self, need: Need, reason: str) -> None:
         """Meet `need`, or raise an UnsupportedError that gives `reason` and the way out."""
         if self.has(need):
             return
         # The common case: one capability, which every version has.
-        names = need.capabilities
-        implied = _implied_in_core(names[0]) if len(names) == 1 and need[1:] == _ALWAYS else None
+        is_simple = len(need.capabilities) == 1 and _is_in_every_version(need)
+        implied = _implied_in_core(need.capabilities[0]) if is_simple else None
         if implied is not None and implied.isdisjoint(self.limits.forbidden_capabilities):
-            self.capabilities.setdefault(names[0], reason)
-            self._implied |= implied
+            self.capabilities.setdefault(need.capabilities[0], reason)
+            self._implied.update(implied)
         else:
             self.check(need, reason)
             self._meet(need, reason)
-        self._met.add(need)
+            self._met.add(need)
 
     def check(self, need: Need, reason: str) -> None:
         """Raise what `require` would, but declare nothing."""

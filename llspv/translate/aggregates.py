@@ -42,8 +42,9 @@ def _insert_element(context: FunctionContext, instruction: Instruction) -> SPIRV
 
 def _shuffle(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     first, second = context.value(instruction.operands[0]), context.value(instruction.operands[1])
+    type = context.types[instruction.type]
     lanes = [lane & 0xFFFFFFFF for lane in instruction.indices]
-    return context.emit(op.VectorShuffle, context.types[instruction.type], first, second, *lanes)
+    return context.emit_listed(op.VectorShuffle, type, [first, second, *lanes])
 
 
 HANDLERS: Final[dict[str, Handler]] = {

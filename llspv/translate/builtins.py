@@ -145,7 +145,7 @@ def _extended_instruction(
         instructions = context.module.library = context.spirv.add_ext_inst_import("OpenCL.std")
     operands = operands_of(context, call, builtin)
     type = context.types[call.type]
-    return context.emit(op.ExtInst, type, instructions, term.number, *operands)
+    return context.emit_listed(op.ExtInst, type, [instructions, term.number, *operands])
 
 
 def _instruction(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
@@ -193,10 +193,10 @@ def finish(
 ) -> SPIRVValue:
     """Add the instruction. A bool that is wanted as an integer is 1, or -1 in a vector."""
     type = call.type.like(types.I1) if builtin.row[0] in _BOOLS else call.type
-    result = context.spirv.add_instruction(
-        context.block, opcode, None if type is types.VOID else context.types[type], *operands
-    )
-    for suffix in builtin.suffixes if "Convert" in builtin.term.name else ():
+    held = None if type is types.VOID else context.types[type]
+    result = context.spirv.create(SPIRVValue, opcode, operands, held)
+    context.block.instructions.append(result)
+    for suffix in builtin.suffixes if builtin.suffixes and "Convert" in builtin.term.name else ():
         if suffix == "sat" and not builtin.term.name.startswith("OpSat"):
             result.decorate("SaturatedConversion")
         elif suffix in _ROUNDING:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
 from typing import Final
 
 from ..ir import values as ir
@@ -31,11 +30,6 @@ from .pointees import invoked_functions
 from .types import TypeMap
 
 _LOOP_HINT: Final = r'"llvm\.loop\.(?!mustprogress|isvectorized|unroll\.runtime)'
-
-
-@cache
-def _decoration(kind: str) -> grammar.Term:
-    return grammar.enumerant("Decoration", kind)
 
 
 class ModuleContext:
@@ -82,7 +76,7 @@ class ModuleContext:
         spirv = self.spirv
         number = self._hints.get(kind)
         if number is None:
-            term = _decoration(kind)
+            term = grammar.enumerant("Decoration", kind)
             permitted = spirv.requirements.permits_hint(term.need)
             number = self._hints[kind] = term.number if permitted else -1
             if permitted:
@@ -107,9 +101,9 @@ class FunctionContext:
         self.types = module.types
         self.ir = function
         self.function = module.function(function)
-        self.values: dict[ir.Value, SPIRVValue] = dict(
-            zip(function.arguments, self.function.parameters, strict=True)
-        )
+        self.values: dict[ir.Value, SPIRVValue] = {}
+        for index, parameter in enumerate(self.function.parameters):
+            self.values[function.arguments[index]] = parameter
         self.blocks = {block: self.function.add_block() for block in function.blocks}
         self.block: SPIRVBasicBlock = self.blocks[function.blocks[0]]
         self.variables: list[SPIRVEntry] = []
@@ -137,6 +131,12 @@ class FunctionContext:
         spirv = self.spirv
         instruction = SPIRVInstruction(spirv, opcode, spirv.bound, [*operands], type)
         spirv.bound += 1
+        self.block.instructions.append(instruction)
+        return instruction
+
+    def emit_listed(self, opcode: int, type: SPIRVType, operands: list[Operand]) -> SPIRVValue:
+        """Like `emit`. The instruction takes the list for its own."""
+        instruction = SPIRVInstruction(self.spirv, opcode, self.spirv.new_id(), operands, type)
         self.block.instructions.append(instruction)
         return instruction
 

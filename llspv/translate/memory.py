@@ -86,7 +86,8 @@ def _getelementptr(context: FunctionContext, instruction: Instruction) -> SPIRVV
     if len(operands) == 2:
         return context.emit(opcode, base.type, base, context.value(operands[1]))
     type = context.types.pointer(pointer.type, context.types[indexed_type(instruction)])
-    return context.emit(opcode, type, base, *[context.value(index) for index in operands[1:]])
+    indices = [context.value(index) for index in operands[1:]]
+    return context.emit_listed(opcode, type, [base, *indices])
 
 
 HANDLERS: Final[dict[str, Handler]] = {

@@ -33,16 +33,13 @@ class TypeMap(dict[ir.Type, SPIRVType]):
     def __init__(self, spirv: SPIRVModule, settings: Settings, module: Module) -> None:
         super().__init__()
         self._spirv, self._settings, self.layout = spirv, settings, module.layout
-        self._storage_classes = settings.target.storage_classes
-        self.parts_of_global: tuple[int, ...] = ()
+        is_spir = module.triple.startswith("spir")
+        self.parts_of_global = tuple(_PARTS_OF_GLOBAL) if is_spir else ()
         """The address spaces for device-only and host-only memory."""
-        self.splits_global = settings.permits("USMStorageClassesINTEL")
+        self.splits_global = bool(settings.extensions) and settings.permits(
+            "USMStorageClassesINTEL"
+        )
         """Whether those have storage classes of their own."""
-        if module.triple.startswith("spir"):
-            self.parts_of_global = tuple(_PARTS_OF_GLOBAL)
-            whole = dict.fromkeys(_PARTS_OF_GLOBAL, self._storage_classes[spaces.GLOBAL])
-            parts = _PARTS_OF_GLOBAL if self.splits_global else whole
-            self._storage_classes = {**parts, _CODE: "CodeSectionINTEL", **self._storage_classes}
         self._pointers: dict[tuple[ir.Type, SPIRVType], SPIRVTypePointer] = {}
 
     def __missing__(self, type: ir.Type) -> SPIRVType:
@@ -65,14 +62,20 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         return found
 
     def storage_class(self, space: int) -> str:
-        if space not in self._storage_classes:
+        known = self._settings.target.storage_classes
+        name = known.get(space)
+        if name is None and space in self.parts_of_global:
+            name = _PARTS_OF_GLOBAL[space] if self.splits_global else known[spaces.GLOBAL]
+        elif name is None and space == _CODE and self.parts_of_global:
+            name = "CodeSectionINTEL"
+        if name is None:
             raise UnsupportedError(f"address space {space} has no SPIR-V storage class")
         if self.layout.pointer_bits(space) != self.layout.address_type.bits:
             raise UnsupportedError(
                 f"pointers in address space {space} have a width of their own, "
                 "and SPIR-V has one width for all"
             )
-        return self._storage_classes[space]
+        return name
 
     def _translate(self, type: ir.Type) -> SPIRVType:
         spirv = self._spirv
