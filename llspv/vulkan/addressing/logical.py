@@ -52,12 +52,6 @@ class Place:
         self.volatile = False
         self._sums: dict[int, Value] = {}
 
-    def confine(self, is_there: Value) -> None:
-        """Keep in bounds where the access is skipped, which lavapipe may perform all the same."""
-        if self.terms:
-            self.start, self.terms = 0, ((self.b.select(is_there, self._byte(0), 0), 1),)
-            self._sums.clear()
-
     # Indices
 
     def _sum(self, unit: int) -> Value:

@@ -74,12 +74,10 @@ class Objects:
         """With several candidates, each is tried under a test of its own, and none is nested."""
         address, candidates = self.reach[access]
 
-        def perform(storage: Storage | None, offsets: Offsets, test: Value | None = None) -> Value:
+        def perform(storage: Storage | None, offsets: Offsets) -> Value:
             if storage is None:
-                return on_device(test is not None)
+                return on_device(len(candidates) > 1)
             place = self._place(b, address, storage, offsets)
-            if test:
-                place.confine(test)
             place.volatile = "volatile" in new.flags
             if access.atomic:
                 return place.atomic(access, new)
@@ -98,12 +96,10 @@ class Objects:
             else:
                 is_there = regions.is_device(b, bits)
             if access.reads:
-                result = b.value_when(
-                    is_there, partial(perform, storage, offsets, is_there), result
-                )
+                result = b.value_when(is_there, partial(perform, storage, offsets), result)
             else:
                 with b.when(is_there):
-                    perform(storage, offsets, is_there)
+                    perform(storage, offsets)
         return result
 
     def _place(self, b: Builder, address: Address, storage: Storage, offsets: Offsets) -> Place:
