@@ -20,7 +20,8 @@ _Pair = list[Value]
 
 
 def _any(b: Builder, test: str, *parts: Value) -> Value:
-    return reduce(b.or_, [b.builtin(test, I1, part) for part in parts])
+    tests: list[Value] = [b.builtin(test, I1, part) for part in parts]
+    return reduce(b.or_, tests)
 
 
 def _is_finite(b: Builder, z: _Pair) -> Value:

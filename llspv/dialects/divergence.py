@@ -25,7 +25,7 @@ def guard_loops(module: Module, kernels: list[Function]) -> None:
         return
     users = Users([*module.definitions, *module.variables])
     exposed = set(users.leading_to(looping))
-    exposed.difference_update(users.leading_to(filter(_may_wait, module.functions)))
+    exposed.difference_update(users.leading_to([f for f in module.functions if _may_wait(f)]))
     for kernel in kernels:
         if kernel in exposed:
             prepend(module, kernel, _guard)
