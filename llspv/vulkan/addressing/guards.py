@@ -31,11 +31,10 @@ def guarded_loads(module: Module) -> set[Value]:
         first = function.blocks[0] if function.is_kernel else None
         for block in function.blocks if function.blocks != [first] else ():
             for instruction in block.instructions:
-                op, callee = instruction.op, instruction.callee
-                is_id = callee and builtin_name(callee).endswith(_DIFFERING)
-                if is_id or not varying.isdisjoint(instruction.operands):
+                op, name = instruction.op, builtin_name(instruction.callee)
+                if name.endswith(_DIFFERING) or not varying.isdisjoint(instruction.operands):
                     varying.add(instruction)
-                if op == "load" and block is not first:
+                if (op == "load" or name == "AtomicLoad") and block is not first:
                     guarded.add(instruction)
                 elif op == "icmp":
                     expects_null |= _tests_for_null(instruction)

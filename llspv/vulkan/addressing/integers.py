@@ -125,13 +125,13 @@ class Integers(Retyping):
     def _access(self, b: Builder, access: Access, new: Instruction) -> Value:
         def on_device(is_tested: bool = False) -> Value:
             address = new.operands[new.op == "store"]
+            if not access.writes and (is_tested or access.instruction in self._guarded):
+                address = per_lane(b, address)
             if access.atomic:
                 return b.append(new.copy([device.pointer_to(b, address), *new.operands[1:]]))
             if new.op == "store":
                 device.store(b, new, new.operands[0], address, new.align)
                 return REMOVED
-            if is_tested or access.instruction in self._guarded:
-                address = per_lane(b, address)
             return device.load(b, new, new.type, address, new.align)
 
         return self.objects.access(b, access, new, on_device) if self.objects else on_device()

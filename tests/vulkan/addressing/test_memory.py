@@ -121,6 +121,16 @@ def test_a_guarded_load_from_null_is_not_performed(n, size):
     assert results(from_c(source), size, None, n, size=size) == [5 if n else 11] * size
 
 
+def test_a_guarded_atomic_load_is_not_performed():
+    source = """kernel void k(global int *out, global atomic_int *maybe, int n) {
+        local int shared;
+        shared = 4;
+        int *p = n ? (int *)&shared : (int *)out;
+        out[0] = (maybe ? atomic_load(maybe) : 1) + atomic_load((atomic_int *)p);
+    }"""
+    assert results(from_c(source), 1, None, 1) == [5]
+
+
 def test_workgroup_memory_is_not_read_at_the_offset_of_a_buffer():
     source = """kernel void k(global int *out, int n) {
         local int shared[4];
