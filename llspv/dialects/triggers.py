@@ -7,7 +7,7 @@ from typing import Final
 from ..ir import spaces, types
 from ..ir.census import Census
 from ..ir.module import Module
-from ..ir.values import Argument, Function, GlobalVariable
+from ..ir.values import Argument, ConstantNull, Function, GlobalVariable
 from ..options import Settings
 
 NUMBA_ENVIRONMENT: Final = "_ZN08NumbaEnv"
@@ -111,6 +111,8 @@ def addresses(census: Census, settings: Settings) -> bool:
     module = census.module
     if is_nvvm(module) or not is_flat(module, settings):
         return False
+    if any(isinstance(i.operands[0], ConstantNull) for i in census.having("getelementptr")):
+        return True
     return bool(module.variables) or "inttoptr" in census.by_op or census.has_expressions
 
 

@@ -61,14 +61,13 @@ class Census:
         found = self._constants
         if found is None:
             found = self._constants = set()
-            for group in self.by_op.values():
-                for instruction in group:
-                    for value in instruction.operands:
-                        is_new = type(value) is not Instruction and value not in found
-                        if is_new and isinstance(value, Constant):
-                            found.add(value)
-                            if isinstance(value, (ConstantAggregate, ConstantExpr)):
-                                found.update(nested_constants(value))
+            groups = self.by_op.values()
+            used = {v for g in groups for i in g for v in i.operands if type(v) is not Instruction}
+            for value in used:
+                if isinstance(value, Constant):
+                    found.add(value)
+                    if isinstance(value, (ConstantAggregate, ConstantExpr)):
+                        found.update(nested_constants(value))
         return found
 
     @property

@@ -27,9 +27,10 @@ def encode_all(entries: list[SPIRVEntry], words: list[int]) -> None:
             else:
                 words.append(operand)
         end = len(words)
-        if end - start > MAX_WORDS:
+        count = end - start
+        if count > MAX_WORDS:
             raise UnsupportedError(
-                f"{entry.opname} would take {end - start} words, and SPIR-V allows {MAX_WORDS}"
+                f"{entry.opname} would take {count} words, and SPIR-V allows {MAX_WORDS}"
             )
-        words[start] = (end - start) * 0x10000 + entry.opcode
+        words[start] = count * 0x10000 + entry.opcode
         start = end

@@ -520,7 +520,9 @@ class SPIRVModule:
         function = SPIRVFunction(self, op.Function, self.new_id(), [mask, type], type.type_at(0))
         self.sections["functions"].append(function)
         for index in range(1, len(type.operands)):
-            held = type.type_at(index)
+            held = type.operands[index]
+            if not isinstance(held, SPIRVType):
+                held = type.type_at(index)
             parameter = SPIRVFunctionParameter(self, op.FunctionParameter, self.bound, [], held)
             self.bound += 1
             function.children.append(parameter)

@@ -61,6 +61,7 @@ class Plan:
     def __init__(self, steps: list[Type | None], is_checked: bool, is_shared: bool) -> None:
         self.steps = steps
         """For each: None as it is, `i1` as a bool, or its pointee; `void` if the call tells."""
+        self.is_plain = not any(steps)
         self.is_checked = is_checked
         """Whether there are literals or rules, which depend on constant arguments too."""
         self.is_shared = is_shared
@@ -227,6 +228,8 @@ def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -
     plan = builtin.plans.get(key) or _plan(builtin, key, arguments)
     verdict = _verdict(context, call, builtin, plan) if plan.is_checked else None
     values = context.values
+    if verdict is None and plan.is_plain:
+        return [values.get(argument) or context.value(argument) for argument in arguments]
     operands: list[Operand] = []
     for index, argument in enumerate(arguments):
         step = plan.steps[index]

@@ -53,7 +53,7 @@ def declare_function(context: ModuleContext, function: ir.Function) -> SPIRVFunc
     context.name(result, function.name)
     if not function.is_kernel:
         set_linkage(context, result, function, defined=bool(function.blocks))
-    for name in ("zeroext", "signext"):
+    for name in ("zeroext", "signext") if function.result_attributes.arguments else ():
         if name in function.result_attributes.arguments:
             context.hint(result, *_decoration(name, ""))
     for index, argument in enumerate(arguments):
@@ -77,7 +77,8 @@ def _controls(context: ModuleContext, function: ir.Function) -> list[str]:
 def _annotate(
     context: ModuleContext, parameter: SPIRVEntry, argument: ir.Argument, pointee: Type | None
 ) -> None:
-    context.name(parameter, argument.name)
+    if not argument.name.isdigit():
+        context.name(parameter, argument.name)
     if argument.type.scalar is HALF:
         context.compute_with(argument.type)
     for name, text in argument.attributes.arguments.items():

@@ -9,6 +9,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Final
 
+from ...errors import InvalidIRError
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.module import Module
@@ -18,6 +19,7 @@ from ...ir.values import Instruction, Value
 from ...options import Settings
 from ..legality import is_odd_vector, usual_types
 from . import bits, constrained, floats, hints, integers, memory, vectors
+from .checks import keeps_lanes
 from .rules import Call, Rule
 
 _ON_BITS: Final = {**integers.RULES, **bits.RULES, **floats.BITWISE_RULES}
@@ -86,6 +88,8 @@ def _variant(
 
 
 def _lane_by_lane(b: Builder, settings: Settings, name: str, call: Instruction) -> Value:
+    if not keeps_lanes(Call(name, call, settings, expand)):
+        raise InvalidIRError(f"llvm.{name} cannot have these types")
     scalars = [type.scalar for type in _results(call)]
     rows = []
     for lane in range(call.operands[0].type.lanes):
