@@ -16,7 +16,7 @@ from ..ir.private_addresses import DERIVING, reads
 from ..ir.rewrite import REMOVED, rewrite
 from ..ir.types import TargetType, Type
 from ..ir.uses import builtin_name, globals_in
-from ..ir.values import Function, GlobalVariable, Instruction, Value
+from ..ir.values import Function, GlobalVariable, Instruction, Value, integer_of
 from ..libspirv import grammar
 from ..lower.wrappers import split_off_bodies
 from ..options import Settings
@@ -76,6 +76,8 @@ def _check_function(module: Module, function: Function) -> None:
             raise UnsupportedError(f"the kernel uses function pointers, {_NOT_CARRIED}")
         if "!spirv." in instruction.metadata:
             _drop_decorations(module, instruction)
+        if builtin_name(instruction.callee).startswith("SpecConstantOp"):
+            return _computed(b, instruction)
         return None
 
     try:
@@ -114,6 +116,17 @@ def _check_call(call: Instruction, callee: Function) -> None:
         raise UnsupportedError(
             f"{name} has no body, and Vulkan cannot link; link a module that defines it"
         )
+
+
+def _computed(b: Builder, call: Instruction) -> Value:
+    """OpSpecConstantOp as its plain instruction, which later stages then give its right meaning.
+
+    A shader's lacks floats, and nothing needs the result as a constant.
+    """
+    term = grammar.INSTRUCTIONS.get(integer_of(call.operands[0]) or 0) if call.operands else None
+    if term is None or not term.has_result or term.name.startswith("OpSpecConstant"):
+        raise UnsupportedError("operand 1 of OpSpecConstantOp must be an opcode that it allows")
+    return b.retarget(call, term.name.removeprefix("Op"), *call.operands[1:])
 
 
 def _drop_decorations(module: Module, instruction: Instruction) -> None:

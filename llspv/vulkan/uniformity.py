@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..ir import cfg, spaces, types
+from ..ir import cfg
 from ..ir.module import Module
 from ..ir.uses import builtin_name
 from ..ir.values import Block, Function, Instruction, Value
@@ -34,15 +34,14 @@ def divergent_blocks(module: Module) -> set[Block]:
         for block in function.blocks:
             homes[block.instructions[-1]] = block
             follows[block] = [*block.instructions]
+            callees = [i.callee for i in block.instructions if i.callee]
+            follows[block] += [callee.blocks[0] for callee in callees if callee.blocks]
+        follows[function.blocks[0]] += function.blocks  # only a call makes the entry diverge
         for instruction in function.instructions():
             for cause, effect in _causes(function, instruction):
                 follows.setdefault(cause, []).append(effect)
             if _differs(instruction):
                 sources.append(instruction)
-    for function in module.definitions:
-        for block in function.blocks:
-            callees = [i.callee for i in block.instructions if i.callee]
-            follows[block] += [entered for callee in callees for entered in callee.blocks]
 
     def effects(node: _Node) -> list[_Node]:
         found = follows.get(node, [])
@@ -63,8 +62,7 @@ def divergent_blocks(module: Module) -> set[Block]:
 
 def _differs(instruction: Instruction) -> bool:
     if instruction.op == "load":
-        is_shared = types.space_of(instruction.operands[0].type) in (spaces.GLOBAL, spaces.CONSTANT)
-        return not is_shared or bool(instruction.atomic or instruction.flags)
+        return bool(instruction.atomic or instruction.flags)  # a private address varies already
     if instruction.callee and not instruction.callee.blocks:
         is_pure = instruction.callee.name.startswith("llvm.")
         return not (is_pure or builtin_name(instruction.callee).startswith(_SAME_FOR_ALL))
@@ -80,9 +78,17 @@ def _causes(function: Function, instruction: Instruction) -> list[tuple[_Node, _
 
 
 def _post_dominators(function: Function) -> dict[Block, Block]:
-    """Each block's closest one, if the ways from it meet before they leave the function."""
+    """Each block's closest one, if the ways from it meet before they leave the function.
+
+    A way that never returns does not count: a work-item that traps stays with the others.
+    """
     end = Block()
     sources = cfg.predecessors(function.blocks)
+    returns = [block for block in function.blocks if block.instructions[-1].op == "ret"]
+    returning = set(cfg.postorder(returns, sources.__getitem__))
+    for block in function.blocks:
+        if block not in returning:
+            sources[block] = [source for source in sources[block] if source not in returning]
     sources[end] = [block for block in function.blocks if not block.successors]
     leaving = set(cfg.postorder([end], sources.__getitem__))
     sources[end] += [block for block in function.blocks if block not in leaving]  # endless loops

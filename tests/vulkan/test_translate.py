@@ -1,5 +1,7 @@
 """Where Vulkan's instructions mean less than LLVM's, and what a module asks of a device."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -159,3 +161,84 @@ def test_debug_info(level, debug_set):
     assert ("DebugFunction" in text) == (debug_set != "ocl-100")
     vulkan.run(spirv, "k", 1, 1, [out, np.int32(3), vulkan.Local(4)])
     assert out[0] == 7
+
+
+def calling(declarations, body, parameters="ptr addrspace(1) %p"):
+    return f"{SPIR64}\n{declarations}\ndefine spir_kernel void @k({parameters}) {{\n{body}\nret void }}"
+
+
+@pytest.mark.parametrize(
+    ("opcode", "type", "operands", "expected"),
+    [
+        (138, "i32", ("-7", "3"), np.int32(-1)),  # OpSRem
+        (139, "i32", ("7", "-3"), np.int32(-2)),  # OpSMod
+        (140, "float", ("1.0e10", "3.0"), np.float32(1)),  # OpFRem
+    ],
+)
+def test_an_operation_on_spec_constants_means_what_its_instruction_does(
+    opcode, type, operands, expected
+):
+    ir = calling(
+        f"declare {type} @__spirv_SpecConstant(i32, {type})\n"
+        f"declare {type} @__spirv_SpecConstantOp(i32, {type}, {type})",
+        f"""%x = call {type} @__spirv_SpecConstant(i32 1, {type} {operands[0]})
+        %y = call {type} @__spirv_SpecConstantOp(i32 {opcode}, {type} %x, {type} {operands[1]})
+        store {type} %y, ptr addrspace(1) %p""",
+    )
+    spirv, out = translate(ir, target="vulkan"), np.zeros(1, expected.dtype)
+    assert not re.search("Op[SF](Rem|Mod)", disassemble(spirv))
+    vulkan.run(spirv, "k", 1, 1, [out])
+    assert out[0] == expected
+
+
+def test_a_high_spec_constant_that_the_abi_does_not_use_keeps_its_default():
+    ir = calling(
+        "declare i32 @__spirv_SpecConstant(i32, i32)",
+        "%x = call i32 @__spirv_SpecConstant(i32 70000, i32 9)\nstore i32 %x, ptr addrspace(1) %p",
+    )
+    assert llspv.read_spirv(translate(ir, target="vulkan")).spec_constants[-1].default == 9
+
+
+def barrier(operands):
+    name = "void @__spirv_ControlBarrier"
+    return calling(f"declare {name}(i32, i32, i32)", f"call {name}({operands})")
+
+
+def test_a_barrier_orders_the_memory_that_it_names():
+    plain, ordered = (barrier(f"i32 2, i32 2, i32 {bits}") for bits in (0x300, 0x308))
+    assert translate(plain, target="vulkan") == translate(ordered, target="vulkan")
+
+
+@pytest.mark.parametrize("scope", [0, 1])
+def test_a_barrier_for_the_whole_grid_is_refused(scope):
+    with pytest.raises(llspv.UnsupportedError, match="whole grid"):
+        llspv.to_spirv(barrier(f"i32 {scope}, i32 1, i32 784"), target="vulkan")
+
+
+def test_volatile_accesses_reach_other_work_groups():
+    source = "kernel void k(volatile global int *p) { *p = p[1]; mem_fence(CLK_GLOBAL_MEM_FENCE); }"
+    spirv, values = from_c(source), np.array([0, 5], np.int32)
+    assert all(f"MakePointer{way}" in disassemble(spirv) for way in ("Visible", "Available"))
+    vulkan.run(spirv, "k", 1, 1, [values])
+    assert values[0] == 5
+
+
+@pytest.mark.parametrize(
+    ("scope", "clock"), [("3", "Subgroup"), ("1", "Device"), ("2", "Device"), ("%n", "Device")]
+)
+def test_a_clock_of_any_scope(scope, clock):
+    ir = calling(
+        "declare i64 @__spirv_ReadClockKHR(i32)",
+        f"%t = call i64 @__spirv_ReadClockKHR(i32 {scope})\nstore i64 %t, ptr addrspace(1) %p",
+        "ptr addrspace(1) %p, i32 %n",
+    )
+    module = llspv.read_spirv(translate(ir, target="vulkan", extensions=["+all"]))
+    assert set(module.features) - ALWAYS == {f"shader{clock}Clock"}
+
+
+def test_each_kernel_has_its_own_sub_group_size():
+    source = """
+    __attribute__((intel_reqd_sub_group_size(16))) kernel void plain(global int *p) { *p = 1; }
+    kernel void summing(global int *p) { *p = sub_group_reduce_add(*p); }"""
+    kernels = llspv.read_spirv(from_c(source, sub_group_size=8)).kernels
+    assert [kernel.sub_group_size for kernel in kernels] == [None, 8]

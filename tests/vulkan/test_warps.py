@@ -10,6 +10,8 @@ from tests.support import translate, vulkan
 def kernel(body):
     return f"""
     target triple = "nvptx64-nvidia-cuda"
+    @flag = addrspace(3) global i32 undef
+    declare void @llvm.trap()
     declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
     declare i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
     declare i32 @llvm.nvvm.shfl.sync.bfly.i32(i32, i32, i32, i32)
@@ -98,3 +100,24 @@ def test_a_divergent_warp_operation_needs_real_sub_groups(body):
 
 def test_a_whole_block_may_leave_early():
     assert run(EARLY_EXIT.replace("%i,", "%block,"), range(32), 1) == [i ^ 1 for i in range(32)]
+
+
+def test_a_work_item_that_may_trap_is_no_obstacle():
+    body = """%bad = icmp eq i32 %x, %n
+      br i1 %bad, label %fail, label %stay
+    fail:
+      call void @llvm.trap()
+      unreachable
+    stay:
+      %result = call i32 @exchange(i32 %x, i32 1)"""
+    assert run(body, range(32), -1) == [i ^ 1 for i in range(32)]
+    assert run(body, range(32), 0)[2:] == [i ^ 1 for i in range(2, 32)]
+
+
+def test_a_flag_in_shared_memory_is_the_same_for_all():
+    body = """store i32 %n, ptr addrspace(3) @flag
+      %flag = load i32, ptr addrspace(3) @flag
+      """
+    assert run(body + EARLY_EXIT.replace("%i,", "%flag,").replace("uge", "ne"), range(32), 3) == [
+        i ^ 1 for i in range(32)
+    ]

@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Final
 
 from ...errors import UnsupportedError
+from ...ir.memory_model import DEVICE, SUBGROUP
 from ...ir.types import I32
 from ...ir.uses import builtin_name
 from ...ir.values import ConstantInt, Instruction, integer_of
 from ...libspirv import SPIRVValue, grammar, op
+from ...libspirv.features import FEATURES
 from ...translate import calls
 from ...translate.bodies import Handler
-from ...translate.builtins import find_builtin
+from ...translate.builtins import Builtin, find_builtin
 from ...translate.context import FunctionContext
 from ..abi import WORKGROUP_SIZE_IDS
 from . import memory, synchronization
@@ -20,7 +22,10 @@ from .built_in_variables import host_constant, read_built_in
 
 _GLSL: Final = "GLSL.std.450"
 _CONTRACTING: Final = (op.FAdd, op.FSub, op.FMul, op.FDiv, op.Dot, op.VectorTimesScalar)
-_WITHOUT_ROWS: Final = ("OpSpecConstant", "OpCompositeConstruct", "OpBitcast", "OpConstantNull")
+_WITHOUT_ROWS: Final = (
+    "OpSpecConstant", "OpCompositeConstruct", "OpBitcast", "OpConstantNull", "OpControlBarrier",
+    "OpMemoryBarrier",
+)  # fmt: skip
 
 
 def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
@@ -34,24 +39,22 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
     builtin = find_builtin(f"__spirv_{name}")
     if builtin and name.startswith("BuiltIn"):
         return read_built_in(context, call, builtin.term.name)
-    if builtin and name.startswith(synchronization.PREFIXES):
-        return synchronization.synchronize(context, call, builtin)
-    if name == "SpecConstant" and (id := _host_id(call)):
-        return host_constant(context.module, id)
-    if builtin and builtin.term.number == op.SpecConstantOp:
-        return _computed(context, call)
-    # An instruction without a signature may belong to another kind of shader.
-    is_known = builtin and (builtin.row != ["?"] or builtin.term.name.startswith(_WITHOUT_ROWS))
-    if not is_known or name.startswith("ocl_"):
+    if not builtin or name.startswith("ocl_") or not _is_known(builtin):
         raise UnsupportedError(f"a Vulkan kernel has no builtin {name.removeprefix('ocl_')}")
+    if name.startswith(synchronization.PREFIXES):
+        return synchronization.synchronize(context, call, builtin)
+    if builtin.term.number == op.SpecConstant and (id := _host_id(context, call)):
+        return host_constant(context.module, id)
+    if name.startswith("ReadClock"):
+        call = _with_clock_scope(call)
     result = calls.HANDLERS["call"](context, call)
     if result.opcode in _CONTRACTING:
         keep_exact(context, call, result)
     return result
 
 
-def _host_id(call: Instruction) -> int | None:
-    """The id of a spec constant, if it is one of the ABI's. A kernel may read those too."""
+def _host_id(context: FunctionContext, call: Instruction) -> int | None:
+    """The id of a spec constant, if the ABI has made it. A kernel may read those too."""
     id = integer_of(call.operands[0]) if call.operands else None
     if id is None or id < WORKGROUP_SIZE_IDS[0]:
         return None
@@ -60,7 +63,23 @@ def _host_id(call: Instruction) -> int | None:
             f"spec constants from {WORKGROUP_SIZE_IDS[0]} on are the Vulkan ABI's, and are i32; "
             "take a lower id"
         )
-    return id
+    is_made = id in WORKGROUP_SIZE_IDS or (id, I32, 1) in context.module.spec_constants
+    return id if is_made else None
+
+
+def _with_clock_scope(call: Instruction) -> Instruction:
+    """Vulkan has two clocks. The device's serves any scope, even one that is computed."""
+    if len(call.operands) != 1 or integer_of(call.operands[0]) == SUBGROUP:
+        return call
+    return call.copy([ConstantInt(I32, DEVICE)])
+
+
+def _is_known(builtin: Builtin) -> bool:
+    # An instruction without a signature may belong to another kind of shader.
+    if builtin.row == ["?"] and not builtin.term.name.startswith(_WITHOUT_ROWS):
+        return False
+    needed = builtin.term.need.capabilities
+    return not needed or any(grammar.enumerant("Capability", n).name in FEATURES for n in needed)
 
 
 def _extended_instruction(context: FunctionContext, call: Instruction, name: str) -> SPIRVValue:
@@ -69,16 +88,6 @@ def _extended_instruction(context: FunctionContext, call: Instruction, name: str
     instructions, type = context.spirv.add_ext_inst_import(_GLSL), context.types[call.type]
     operands = map(context.value, call.operands)
     return context.emit(op.ExtInst, type, instructions, table[name].number, *operands)
-
-
-def _computed(context: FunctionContext, call: Instruction) -> SPIRVValue:
-    """A shader's OpSpecConstantOp lacks floats, and nothing here needs the result as a constant."""
-    term = grammar.INSTRUCTIONS.get(integer_of(call.operands[0]) or 0) if call.operands else None
-    if term is None or not term.has_result or term.number == op.SpecConstantOp:
-        raise UnsupportedError("operand 1 of OpSpecConstantOp must be an opcode that it allows")
-    inner = call.copy(call.operands[1:])
-    inner.callee = context.module.ir.builtin(f"__spirv_{term.name[2:]}")
-    return _call(context, inner)
 
 
 def in_kernel(context: FunctionContext) -> Handler:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import cfg
 from ...ir.memory_model import SUBGROUP
-from ...ir.module import Module
 from ...ir.places import located
 from ...ir.uses import builtin_name
 from ...ir.values import Function, GlobalValue, GlobalVariable, integer_of
@@ -31,15 +31,20 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
         function: [value for value in body.constants if isinstance(value, GlobalValue)]
         for function, body in bodies.items()
     }
+    uses_sub_groups = cache(_uses_sub_groups)
     for kernel in [function for function in bodies if function.is_kernel]:
+        root: GlobalValue = kernel
+        reached = cfg.postorder([root], lambda user: uses.get(user, ()))
         try:
-            sub_group_size = _add_modes(context, kernel, widths)
+            required, given = _add_modes(context, kernel, widths), context.settings.sub_group_size
+            functions = (value for value in reached if isinstance(value, Function))
+            matters = (required or given) and any(map(uses_sub_groups, functions))
+            sub_group_size = _sub_group_size(given, required) if matters else None
         except Exception as fault:
             raise located(fault, context.ir, kernel) from fault.__cause__
         spirv.add_string(abi.record(kernel, sub_group_size))
         interface: dict[SPIRVEntry, None] = {}
-        root: GlobalValue = kernel
-        for value in cfg.postorder([root], lambda user: uses.get(user, ())):
+        for value in reached:
             if isinstance(value, GlobalVariable):
                 interface[context.constant(value)] = None
             elif value in bodies and isinstance(value, Function):
@@ -48,7 +53,7 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
         spirv.add_entry_point(model, context.function(kernel), kernel.name, [*interface])
 
 
-def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> int | None:
+def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> object:
     """Returns the sub-group size that the kernel must run with, if there is one."""
     spirv, function = context.spirv, context.function(kernel)
     stated = stated_modes(context, kernel)
@@ -66,29 +71,26 @@ def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> i
         rounding = [] if "RoundingModeRTZ" in own else ["RoundingModeRTE"]
         for name in ("SignedZeroInfNanPreserve", *rounding, *own):
             spirv.add_execution_mode(function, name, width)
-    return _sub_group_size(context, last.get("SubgroupSize", [None])[0])
+    return last.get("SubgroupSize", [None])[0]
 
 
-def _sub_group_size(context: ModuleContext, required: object) -> int | None:
-    """Nothing in a module can enforce it, so the caller must vouch for it where it matters."""
-    given = context.settings.sub_group_size
-    matters = (required or given) and _uses_sub_groups(context.ir)
-    if matters and required not in (None, given):
+def _sub_group_size(given: int | None, required: object) -> int | None:
+    """Nothing in a module can enforce it, so the caller must vouch for it."""
+    if required not in (None, given):
         raise UnsupportedError(
             f"the kernel needs sub-groups of {required}, which only a Vulkan host can arrange; "
             f"if it does, say --sub-group-size={required} (sub_group_size=)"
         )
-    return given if matters else None
+    return given
 
 
-def _uses_sub_groups(module: Module) -> bool:
-    for function in module.definitions:
-        for call in function.instructions():
-            name = builtin_name(call.callee)
-            if name == "ControlBarrier" and integer_of(call.operands[0]) == SUBGROUP:
-                return True
-            if ("Subgroup" in name or "GroupNonUniform" in name) and call.name != LANE:
-                return True
+def _uses_sub_groups(function: Function) -> bool:
+    for call in function.instructions():
+        name = builtin_name(call.callee)
+        if name.startswith("ControlBarrier") and integer_of(call.operands[0]) == SUBGROUP:
+            return True
+        if ("Subgroup" in name or "GroupNonUniform" in name) and call.name != LANE:
+            return True
     return False
 
 

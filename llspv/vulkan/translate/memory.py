@@ -6,17 +6,23 @@ from typing import Final
 
 from ...ir import spaces, types
 from ...ir.types import I32, Type
-from ...ir.values import GlobalVariable, Instruction, Undef, Value
+from ...ir.values import ConstantInt, GlobalVariable, Instruction, Undef, Value
 from ...libspirv import SPIRVType, SPIRVTypePointer, SPIRVValue, grammar, op
+from ...libspirv.entry import Operand
 from ...libspirv.requirements import capability
 from ...translate.context import FunctionContext, ModuleContext
 from ...translate.opcodes import MAX_ALIGNMENT, indexed_type
 from ..nodes import HostSized
 from .built_in_variables import host_constant
 
+QUEUE_FAMILY: Final = grammar.number("Scope", "QueueFamily")
+"""All that runs on the device, without the feature that the scope Device needs."""
+
 _VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
 _ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
 _NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
+_AVAILABLE: Final = grammar.number("MemoryAccess", "MakePointerAvailable")
+_VISIBLE: Final = grammar.number("MemoryAccess", "MakePointerVisible")
 _NON_PRIVATE: Final = grammar.number("MemoryAccess", "NonPrivatePointer")
 _NARROW: Final = {8: "StorageBuffer8BitAccess", 16: "StorageBuffer16BitAccess"}
 
@@ -62,18 +68,28 @@ def address(context: FunctionContext, pointer: Value, type: Type) -> SPIRVValue:
     return context.value(pointer)
 
 
+def has_memory_model(context: FunctionContext) -> bool:
+    return "VulkanMemoryModel" in context.spirv.requirements.capabilities
+
+
 def _sharing(context: FunctionContext, pointer: Value) -> int:
     """Under Vulkan's memory model, barriers order only the accesses that say so."""
-    is_ordered = "VulkanMemoryModel" in context.spirv.requirements.capabilities
-    return _NON_PRIVATE * (is_ordered and types.space_of(pointer.type) != spaces.PRIVATE)
+    return _NON_PRIVATE * (
+        has_memory_model(context) and types.space_of(pointer.type) != spaces.PRIVATE
+    )
 
 
-def _access(context: FunctionContext, instruction: Instruction, pointer: Value) -> list[int]:
+def _access(context: FunctionContext, instruction: Instruction, pointer: Value) -> list[Operand]:
     mask = _sharing(context, pointer) | _VOLATILE * ("volatile" in instruction.flags)
     if types.space_of(pointer.type) != spaces.GLOBAL:
         return [mask] if mask else []
     mask |= _ALIGNED | _NONTEMPORAL * ("!nontemporal " in instruction.metadata)
-    return [mask, min(instruction.align, MAX_ALIGNMENT)]
+    align = min(instruction.align, MAX_ALIGNMENT)
+    if mask & _VOLATILE and has_memory_model(context):
+        # There, Volatile alone may stay in a cache that other work-groups do not see.
+        mask |= _VISIBLE if instruction.op == "load" else _AVAILABLE
+        return [mask, align, context.value(ConstantInt(I32, QUEUE_FAMILY))]
+    return [mask, align]
 
 
 def _load(context: FunctionContext, load: Instruction) -> SPIRVValue:

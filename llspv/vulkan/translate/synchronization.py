@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...errors import UnsupportedError
 from ...ir import memory_model as model
 from ...ir import spaces
 from ...ir.module import Module
@@ -22,7 +23,7 @@ from ...libspirv import SPIRVValue, grammar, op
 from ...libspirv.entry import Operand
 from ...translate.builtins import Builtin, find_builtin, operands_of
 from ...translate.context import FunctionContext
-from .memory import address
+from .memory import QUEUE_FAMILY, address, has_memory_model
 
 PREFIXES: Final = ("Atomic", "ControlBarrier", "MemoryBarrier")
 
@@ -30,10 +31,10 @@ _ACQUIRE: Final = model.ORDERINGS["acquire"]
 _RELEASE: Final = model.ORDERINGS["release"]
 _BOTH: Final = model.ORDERINGS["acq_rel"]
 _SEQUENTIAL: Final = model.ORDERINGS["seq_cst"]
+_ANY_ORDERING: Final = _ACQUIRE | _RELEASE | _BOTH | _SEQUENTIAL
 _BUFFERS: Final = grammar.number("MemorySemantics", "UniformMemory")
 _AVAILABLE: Final = grammar.number("MemorySemantics", "MakeAvailable")
 _VISIBLE: Final = grammar.number("MemorySemantics", "MakeVisible")
-_QUEUE_FAMILY: Final = grammar.number("Scope", "QueueFamily")
 _LOCAL: Final = model.MEMORY_OF_SPACE[spaces.LOCAL]
 _GLOBAL: Final = model.MEMORY_OF_SPACE[spaces.GLOBAL]
 
@@ -49,7 +50,7 @@ def orders_global_memory(module: Module) -> bool:
 
 
 def synchronize(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
-    has_model = "VulkanMemoryModel" in context.spirv.requirements.capabilities
+    has_model = has_memory_model(context)
     scopes, semantics = _restate(call, builtin, has_model)
     opcode = builtin.term.number
     if builtin.term.name.startswith("OpAtomic") and call.operands:
@@ -60,6 +61,11 @@ def synchronize(context: FunctionContext, call: Instruction, builtin: Builtin) -
         ConstantInt(I32, neutral[n]) if n in neutral else v for n, v in enumerate(call.operands)
     ]
     operands: list[Operand] = operands_of(context, call.copy(plain), builtin)
+    if opcode == op.ControlBarrier and scopes[0] not in (model.WORKGROUP, model.SUBGROUP):
+        raise UnsupportedError(
+            "on Vulkan, a barrier can wait only for a work-group or a sub-group; "
+            "to wait for the whole grid, end the kernel there and launch another"
+        )
     for index, number in (scopes | semantics).items():
         operands[index] = context.value(ConstantInt(I32, number))
     if opcode == op.MemoryBarrier and not semantics[1]:  # it orders nothing, which Vulkan forbids
@@ -85,16 +91,20 @@ def _restate(
         if kind == "IdScope":
             scope = integer_of(operand) or model.DEVICE
             if opcode == op.ControlBarrier and index == 0:
-                scope = model.SUBGROUP if scope == model.SUBGROUP else model.WORKGROUP
+                known = integer_of(operand)
+                scope = model.WORKGROUP if known is None else known
             elif scope not in (model.WORKGROUP, model.SUBGROUP, model.INVOCATION):
-                scope = _QUEUE_FAMILY if has_model else model.DEVICE
+                scope = QUEUE_FAMILY if has_model else model.DEVICE
             scopes[index] = scope
         elif kind == "IdMemorySemantics":
             only_reads = opcode == op.AtomicLoad or bool(semantics)
             most = _ACQUIRE if only_reads else _RELEASE if opcode == op.AtomicStore else _BOTH
-            stated = 0 if scope == model.INVOCATION else _stated(operand)
+            stated = _stated(operand)
             if not only_reads and opcode == op.AtomicCompareExchange and len(call.operands) > 3:
-                stated |= _stated(call.operands[3]) * (scope != model.INVOCATION)
+                stated |= _stated(call.operands[3])
+            if opcode == op.ControlBarrier and not stated & _ANY_ORDERING:
+                stated |= _BOTH  # as OpenCL's drivers take it
+            stated *= scope != model.INVOCATION
             semantics[index] = _semantics(stated, most, is_atomic, has_model)
     return scopes, semantics
 
