@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import llvm_spirv
+from tests.support import llvm_spirv, translate
 
-from .compare import OpenCL, check_all, check_oracle, difference, on_host
+from .compare import OpenCL, Vulkan, check_all, check_oracle, difference, on_host
 from .generator import FEATURES, generate
 from .reduce import reduce
 
@@ -41,6 +41,18 @@ def test_a_planted_fault_is_found_and_reduced():
     assert "should be" in fault(small)
     assert len(small.text) < len(program.text) / 2
     assert check_oracle(small) is None
+
+
+def test_a_lost_barrier_is_found():
+    without = set(FEATURES) - {"workgroup"}
+    programs = (generate(seed, 4, without) for seed in range(100))
+    program = replace(next(each for each in programs if "barrier" in each.text), optimise=False)
+
+    def translator(text):
+        return translate(re.sub(r"call spir_func void @_Z7barrierj.*", "", text), target="vulkan")
+
+    assert check_all([program], Vulkan()) == [None]
+    assert check_all([program], Vulkan(), translator)[0].kind == "wrong"
 
 
 def test_a_batch_blames_only_the_faulty_program():
