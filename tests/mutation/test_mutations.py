@@ -93,6 +93,15 @@ def test_an_intrinsic_that_llvm_lets_through_with_wrong_types_is_refused(result,
         llspv.to_spirv(text)
 
 
+@pytest.mark.parametrize(
+    "write", ["store i32 0, {}", "call void @llvm.memset({}, i8 0, i64 8, i1 0)"]
+)
+def test_a_write_to_constant_memory_is_refused(write):
+    pointer = "ptr addrspace(2) %p"
+    with pytest.raises(llspv.UnsupportedError, match="constant memory"):
+        llspv.to_spirv(f"{SPIR64} define void @f({pointer}) {{ {write.format(pointer)} ret void }}")
+
+
 def test_a_layout_with_padded_scalars_is_refused():
     with pytest.raises(llspv.UnsupportedError, match="aligns a scalar of 32 bits to 64"):
         llspv.to_spirv('target datalayout = "e-i32:64"\ndefine void @f() { ret void }')
