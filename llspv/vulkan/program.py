@@ -21,6 +21,7 @@ from ..libspirv import grammar
 from ..lower.wrappers import split_off_bodies
 from ..options import Settings
 from ..translate.builtins import find_builtin
+from .builtins.rules import CASTS
 
 _NOT_CARRIED: Final = "which the Vulkan ABI cannot carry yet"
 # By the start of the name. Events never leave a kernel, so they need no place in the ABI.
@@ -29,8 +30,8 @@ _OPAQUE: Final = {
     "spirv.Pipe": "pipes", "spirv.ReserveId": "pipes", "spirv.Queue": "device queues",
     "spirv.DeviceEvent": "device queues",
 }  # fmt: skip
+_WITH_IDLE_SUFFIXES: Final = ("Atomic", "GenericCastToPtr", "PtrCastToGeneric", "GenericPtr")
 _CHANGING_RESULTS: Final = ("FPRoundingMode", "SaturatedConversion")
-_CONVERSIONS: Final = ("fptrunc", "sitofp", "uitofp", "fptosi", "fptoui", "trunc", "zext", "sext")
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -76,9 +77,7 @@ def _check_function(module: Module, function: Function) -> None:
             raise UnsupportedError(f"the kernel uses function pointers, {_NOT_CARRIED}")
         if "!spirv." in instruction.metadata:
             _drop_decorations(module, instruction)
-        if builtin_name(instruction.callee).startswith("SpecConstantOp"):
-            return _computed(b, instruction)
-        return None
+        return _restated(b, instruction)
 
     try:
         check_types([*function.arguments])
@@ -118,6 +117,18 @@ def _check_call(call: Instruction, callee: Function) -> None:
         )
 
 
+def _restated(b: Builder, call: Instruction) -> Value | None:
+    """The stages that work on memory know a builtin only by its plain name."""
+    spelt = builtin_name(call.callee)
+    builtin = find_builtin(call.callee.name) if call.callee and spelt else None
+    name = builtin.term.name.removeprefix("Op") if builtin else ""
+    if name == "SpecConstantOp":
+        return _computed(b, call)
+    if name.startswith(_WITH_IDLE_SUFFIXES) and name != spelt:
+        return b.retarget(call, name, *call.operands)
+    return None
+
+
 def _computed(b: Builder, call: Instruction) -> Value:
     """OpSpecConstantOp as its plain instruction, which later stages then give its right meaning.
 
@@ -133,7 +144,7 @@ def _drop_decorations(module: Module, instruction: Instruction) -> None:
     listed = module.metadata.attached(instruction, "spirv.Decorations")
     for node in listed.nodes if listed else ():
         if (name := grammar.name("Decoration", node.integer(0))) in _CHANGING_RESULTS:
-            if instruction.op in _CONVERSIONS:
+            if instruction.op in CASTS:
                 return  # the builtins stage replaces it
             raise UnsupportedError(f"on Vulkan, only a conversion can have the decoration {name}")
     attachments = [found[0] for found in ATTACHMENT.finditer(instruction.metadata)]

@@ -17,10 +17,12 @@ from ..ir import spaces, types
 from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.rewrite import rewrite_all
-from ..ir.types import I32, I64, VOID
+from ..ir.types import I32, VOID
 from ..ir.uses import builtin_name
 from ..ir.values import GlobalVariable, Instruction, Undef, Value, constant, zero
 from ..options import Settings
+from .builtins.collectives import barrier
+from .builtins.work_items import group_size, read
 from .uniformity import divergent_blocks
 
 _LARGEST_BLOCK: Final = 1024  # in CUDA
@@ -56,20 +58,15 @@ def run(module: Module, settings: Settings) -> None:
 
 
 def _index(b: Builder) -> Value:
-    return b.resize(b.builtin("BuiltInLocalInvocationIndex", I64), 32)
-
-
-def _wait(b: Builder) -> None:
-    semantics = model.MEMORY_OF_SPACE[spaces.LOCAL] | model.ORDERINGS["acq_rel"]
-    b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)
+    return read("LocalInvocationIndex", b)
 
 
 def _publish(b: Builder, cells: Value, word: Value) -> Value:
     """Returns the index of the warp's first work-item."""
     index = _index(b)
-    _wait(b)  # until the last exchange has been read
+    barrier(b)  # until the last exchange has been read
     b.store(word, b.offset(cells, index, I32))
-    _wait(b)
+    barrier(b)
     return b.and_(index, -LANES)
 
 
@@ -85,8 +82,7 @@ def _shuffle(b: Builder, cells: Value, value: Value, lane: Value) -> Value:
 
 def _ballot(b: Builder, cells: Value, condition: Value) -> Value:
     first = _publish(b, cells, b.resize(condition, 32))
-    x, y, z = (b.resize(b.builtin("BuiltInWorkgroupSize", I64, n), 32) for n in range(3))
-    left = b.sub(b.mul(b.mul(x, y), z), first)
+    left = b.sub(group_size(b), first)
     count = b.select(b.icmp("ult", left, LANES), left, LANES)
 
     def gather(lane: Value, votes: Value) -> tuple[Value, list[Value]]:

@@ -65,3 +65,20 @@ def test_what_is_only_read_or_never_reached_does_no_harm():
     out = np.zeros(3, np.int32)
     vulkan.run(translate(compile_opencl(source), target="vulkan"), "k", 3, 3, [out])
     assert list(out) == [5, 6, 7]
+
+
+def test_a_builtin_on_pointers_may_have_a_suffix():
+    ir = f"""{SPIR64}
+    declare ptr addrspace(1) @__spirv_GenericCastToPtrExplicit_ToGlobal(ptr addrspace(4), i32)
+    declare i32 @__spirv_AtomicIAdd.1(ptr addrspace(1), i32, i32, i32)
+    declare i32 @__spirv_AtomicCompareExchangeWeak(ptr addrspace(1), i32, i32, i32, i32, i32)
+    define spir_kernel void @k(ptr addrspace(1) %p) {{
+      %any = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)
+      %q = call ptr addrspace(1) @__spirv_GenericCastToPtrExplicit_ToGlobal(ptr addrspace(4) %any, i32 5)
+      call i32 @__spirv_AtomicCompareExchangeWeak(ptr addrspace(1) %q, i32 1, i32 0, i32 0, i32 4, i32 0)
+      call i32 @__spirv_AtomicIAdd.1(ptr addrspace(1) %q, i32 1, i32 0, i32 3)
+      ret void
+    }}"""
+    out = np.zeros(1, np.int32)
+    vulkan.run(translate(ir, target="vulkan"), "k", 1, 1, [out])
+    assert out[0] == 7

@@ -130,16 +130,11 @@ def _on_integers(b: Builder, call: Instruction, addresses: Addresses) -> Value |
     if all(isinstance(v.type, IntType) or v.type is VOID for v in (call, *rest)):
         return None
     values = [v if isinstance(v.type, IntType) else b.bits_of(v) for v in rest]
-    name = builtin_name(call.callee).removesuffix("Weak")
+    name = builtin_name(call.callee)
     if call.type is VOID:
         return b.builtin(name, VOID, pointer, *values)
     bits = types.integer(b.layout.bit_size(call.type))
     return b.from_bits(b.builtin(name, bits, pointer, *values), call.type)
-
-
-def _weak_exchange(b: Builder, call: Instruction, addresses: Addresses) -> Value:
-    strong = _on_integers(b, call, addresses)
-    return strong or b.retarget(call, "AtomicCompareExchange", *call.operands)
 
 
 # The result, then the operands that must be there: a (p)ointer, an (i)nteger, (-) none or (?) any.
@@ -164,7 +159,6 @@ RULES: Final[dict[str, tuple[str, _Rule]]] = {
         ("AtomicStore", "-pii?", _on_integers),
         ("AtomicExchange", "?pii?", _on_integers),
         ("AtomicCompareExchange", "?piii??", _on_integers),
-        ("AtomicCompareExchangeWeak", "?piii??", _weak_exchange),
     ])
     for name in names.split()
 }  # fmt: skip

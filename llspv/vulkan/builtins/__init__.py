@@ -21,7 +21,7 @@ from ...ir.values import ConstantInt, GlobalValue, Instruction, Value
 from ...options import Settings
 from ...translate.builtins import Builtin, find_builtin, operand_kinds
 from ...translate.signatures import Shape
-from .rules import NATIVE, Call, Rule
+from .rules import CASTS, NATIVE, Call, Rule
 
 # Each module of rules, with how its names start. It is imported when one is met.
 _TABLES: Final = {
@@ -43,8 +43,7 @@ _TABLES: Final = {
     "plain": ("",),
 }  # fmt: skip
 _OF_OTHER_STAGES: Final = ("ocl_", "glsl_", "Parameter", "ControlBarrier", "MemoryBarrier")
-_CASTS: Final = ("fptrunc", "sitofp", "uitofp", "fptosi", "fptoui", "trunc", "zext", "sext")
-_VISITED: Final = frozenset(["call", *_CASTS])
+_VISITED: Final = frozenset(["call", *CASTS])
 _BOOLS: Final = frozenset(["b", "B", "B~"])
 _NUMBERS: Final = frozenset(["i1", "i8", "i16", "i32", "i64", "half", "float", "double"])
 

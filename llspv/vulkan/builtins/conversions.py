@@ -13,17 +13,13 @@ from ...lower.legality import MACHINE_WIDTHS
 from ...options import Settings
 from .formats import ROUNDINGS, at_least_float, fraction_bits, narrowed, rounds_away
 from .integers import highest_bit, saturate
-from .rules import Call, Rule, glsl, in_pieces
+from .rules import CASTS, Call, Rule, glsl, in_pieces
 
-# From what to what: floats, or signed or unsigned integers.
+# In the letters of `CASTS`.
 _INSTRUCTIONS: Final = {
     "FConvert": "FF", "SConvert": "SS", "UConvert": "UU", "SatConvertSToU": "SU",
     "SatConvertUToS": "US", "ConvertFToS": "FS", "ConvertFToU": "FU", "ConvertSToF": "SF",
     "ConvertUToF": "UF",
-}  # fmt: skip
-_CASTS: Final = {
-    "fptrunc": "FF", "sext": "SS", "zext": "UU", "trunc": "UU", "fptosi": "FS", "fptoui": "FU",
-    "sitofp": "SF", "uitofp": "UF",
 }  # fmt: skip
 _TO_INTEGRAL: Final = {"rte": "rint", "rtp": "ceil", "rtn": "floor"}
 
@@ -106,7 +102,7 @@ def convert_cast(b: Builder, cast: Instruction, settings: Settings) -> Value | N
             return None
     elif any(t.bits not in MACHINE_WIDTHS or t.scalar is BFLOAT for t in (value.type, cast.type)):
         raise UnsupportedError(f"a conversion of {value.type} to {cast.type} cannot be decorated")
-    return _convert(b, value, cast.type, _CASTS[cast.op], marks, settings)
+    return _convert(b, value, cast.type, CASTS[cast.op], marks, settings)
 
 
 def _instruction(b: Builder, call: Call) -> Value:

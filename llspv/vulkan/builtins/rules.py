@@ -16,6 +16,11 @@ from ...translate.builtins import Builtin
 NATIVE: Final = "vulkan"
 """The `text` of a call that has Vulkan's meaning already, which may differ from OpenCL's."""
 MOST_LANES: Final = 4
+CASTS: Final = {
+    "fptrunc": "FF", "sext": "SS", "zext": "UU", "trunc": "UU", "fptosi": "FS", "fptoui": "FU",
+    "sitofp": "SF", "uitofp": "UF",
+}  # fmt: skip
+"""Those that may be decorated. From what to what: floats, or signed or unsigned integers."""
 
 
 class Call(NamedTuple):

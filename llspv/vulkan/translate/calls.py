@@ -16,7 +16,7 @@ from ...translate.bodies import Handler
 from ...translate.builtins import Builtin, find_builtin
 from ...translate.context import FunctionContext
 from ..abi import WORKGROUP_SIZE_IDS
-from . import memory, synchronization
+from . import synchronization
 from .arithmetic import keep_exact
 from .built_in_variables import host_constant, read_built_in
 
@@ -34,8 +34,6 @@ def _call(context: FunctionContext, call: Instruction) -> SPIRVValue:
         return calls.HANDLERS["call"](context, call)
     if name.startswith("glsl_"):
         return _extended_instruction(context, call, name.removeprefix("glsl_"))
-    if name == "CopyMemory":
-        return memory.copy(context, call)
     builtin = find_builtin(f"__spirv_{name}")
     if builtin and name.startswith("BuiltIn"):
         return read_built_in(context, call, builtin.term.name)

@@ -54,7 +54,7 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
 
 
 def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> object:
-    """Returns the sub-group size that the kernel must run with, if there is one."""
+    """Returns the sub-group size that the kernel asks for, or None."""
     spirv, function = context.spirv, context.function(kernel)
     stated = stated_modes(context, kernel)
     last = dict(stated)

@@ -72,16 +72,11 @@ def has_memory_model(context: FunctionContext) -> bool:
     return "VulkanMemoryModel" in context.spirv.requirements.capabilities
 
 
-def _sharing(context: FunctionContext, pointer: Value) -> int:
-    """Under Vulkan's memory model, barriers order only the accesses that say so."""
-    return _NON_PRIVATE * (
-        has_memory_model(context) and types.space_of(pointer.type) != spaces.PRIVATE
-    )
-
-
 def _access(context: FunctionContext, instruction: Instruction, pointer: Value) -> list[Operand]:
-    mask = _sharing(context, pointer) | _VOLATILE * ("volatile" in instruction.flags)
-    if types.space_of(pointer.type) != spaces.GLOBAL:
+    space, mask = types.space_of(pointer.type), _VOLATILE * ("volatile" in instruction.flags)
+    if space != spaces.PRIVATE and has_memory_model(context):
+        mask |= _NON_PRIVATE  # barriers order only the accesses that say so
+    if space != spaces.GLOBAL:
         return [mask] if mask else []
     mask |= _ALIGNED | _NONTEMPORAL * ("!nontemporal " in instruction.metadata)
     align = min(instruction.align, MAX_ALIGNMENT)
@@ -102,12 +97,6 @@ def _store(context: FunctionContext, store: Instruction) -> SPIRVValue:
     value, pointer = store.operands
     target, manner = address(context, pointer, value.type), _access(context, store, pointer)
     return context.perform(op.Store, target, context.value(value), *manner)
-
-
-def copy(context: FunctionContext, call: Instruction) -> SPIRVValue:
-    ends = call.operands[:2]
-    masks = [_sharing(context, end) for end in ends]
-    return context.perform(op.CopyMemory, *map(context.value, ends), *masks * any(masks))
 
 
 def _alloca(context: FunctionContext, slot: Instruction) -> SPIRVValue:
