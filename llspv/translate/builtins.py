@@ -215,6 +215,8 @@ def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin)
     type = next((mark.pointee for mark in marks if "sret" in mark.arguments), None)
     if type is None:
         raise UnsupportedError(f"{builtin.term.name} has a result")
+    if call.operands[0].type is types.pointer(spaces.CONSTANT):
+        raise UnsupportedError("constant memory (address space 2) cannot be written")
     direct = call.copy(call.operands[1:], type)
     direct.site = call.site._replace(argument_attributes=call.site.argument_attributes[1:])
     value = _instruction(context, direct, builtin)
