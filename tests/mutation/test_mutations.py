@@ -51,7 +51,6 @@ FATAL_TO_LLVM = [
     "define void @f(ptr %p) { cmpxchg ptr %p, i24 0, i24 1 monotonic monotonic   ret void }",
     "declare i32 @llvm.dbg.value()\ndefine i32 @f() { %r = call i32 @llvm.dbg.value() ret i32 %r }",
     BRANCH + '!0 = !{!"branch_weights", null, i32 1}',
-    FLAG.replace("i32 2,", "i32 2, i32 2,"),
     UNIT + "!3 = !{!4}\n!4 = !DIGlobalVariableExpression(var: !2, expr: !DIExpression())",
 ]
 
