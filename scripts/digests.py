@@ -14,7 +14,8 @@ TARGETS = ("opencl", "vulkan")
 
 
 def outcome(path: Path, target: str) -> str:
-    options = read_case(path, target).options if path.suffix == ".ll" else {}
+    case = read_case(path, target) if path.suffix == ".ll" else None
+    options = case.options if case else {}
     try:
         return hashlib.sha256(llspv.to_spirv(path, **options | {"target": target})).hexdigest()
     except llspv.Error as error:
