@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
     from collections.abc import Sequence
 
-    from .job import Job
+    from .command.job import Job
     from .keywords import Options
 
 
@@ -33,7 +33,7 @@ class _Arguments:
 
 def _parser() -> ArgumentParser:
     from . import __version__
-    from .flags import SWITCH, Parser, add_translation_flags, positive
+    from .command.flags import SWITCH, Parser, add_translation_flags, positive
 
     parser = Parser("llspv", description="Translate LLVM IR to SPIR-V.", allow_abbrev=False)
     add = parser.add_argument
@@ -76,21 +76,21 @@ def _read(words: Sequence[str]) -> tuple[_Arguments, Options]:
         arguments.inputs, arguments.output = [words[0]], words[2]
         return arguments, {}  # argparse takes longer than translating a small kernel
 
-    from .flags import translation_options
+    from .command.flags import translation_options
 
     try:
         return arguments, translation_options(_parser().parse_args(words, arguments))
     except SystemExit as stop:
         if stop.code:
             raise
-        from .files import write_output
+        from .command.files import write_output
 
         write_output("-", b"")  # flushes `--help` here, where a closed pipe is taken care of
         raise
 
 
 def _job(arguments: _Arguments, options: Options) -> Job:
-    from .job import ASSEMBLY, BINARY, TEXT, Job
+    from .command.job import ASSEMBLY, BINARY, TEXT, Job
     from .options import Settings
 
     try:
@@ -102,8 +102,8 @@ def _job(arguments: _Arguments, options: Options) -> Job:
 
 
 def _run_one(arguments: _Arguments, job: Job, name: str) -> int:
-    from .files import identity, write_output
-    from .job import ASSEMBLY, BINARY
+    from .command.files import identity, write_output
+    from .command.job import ASSEMBLY, BINARY
 
     is_printed = name == "-" or job.form == ASSEMBLY
     output = arguments.output or ("-" if is_printed else os.path.splitext(name)[0] + job.form)
@@ -132,7 +132,7 @@ def _run_one(arguments: _Arguments, job: Job, name: str) -> int:
 
 
 def _run_many(arguments: _Arguments, job: Job, names: list[str]) -> int:
-    from .files import is_folder
+    from .command.files import is_folder
 
     if arguments.output and not is_folder(arguments.output):
         raise _WrongUsageError(
@@ -150,7 +150,7 @@ def _run_many(arguments: _Arguments, job: Job, names: list[str]) -> int:
     if arguments.print_after is not None:
         raise _WrongUsageError("--print-after takes one input, and no folder")
 
-    from .batch import run
+    from .command.batch import run
 
     return run(job, names, arguments.output, arguments.reflect, arguments.jobs)
 
@@ -158,8 +158,8 @@ def _run_many(arguments: _Arguments, job: Job, names: list[str]) -> int:
 def _run(words: Sequence[str]) -> int:
     arguments, options = _read(words)
 
-    from .files import is_folder
-    from .job import diagnostic
+    from .command.files import is_folder
+    from .command.job import diagnostic
 
     try:
         job, names = _job(arguments, options), arguments.inputs or ["-"]

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Final
 
 from .. import to_module
+from ..command.flags import Parser, add_translation_flags, translation_options
 from ..errors import Error, InvalidIRError, as_error
-from ..flags import Parser, add_translation_flags, translation_options
 from ..libspirv import SPIRVModule
 from ..libspirv.decoder import is_spirv, read_spirv
 from ..options import Options, Settings

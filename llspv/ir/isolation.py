@@ -14,7 +14,9 @@ import marshal
 import os
 import re
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from ..errors import Error, InvalidIRError, UnsupportedError, as_error
@@ -113,9 +115,9 @@ def serve() -> None:
 
 def _answer(inputs: Inputs, descriptor: int) -> None:
     os.write(descriptor, _STARTED)
-    _cap(inputs)
     try:
-        reply = "", linked_printout(inputs)
+        with capped(inputs):
+            reply = "", linked_printout(inputs)
     except Exception as fault:
         error = as_error(fault)
         reply = type(error).__name__, error.message
@@ -123,20 +125,29 @@ def _answer(inputs: Inputs, descriptor: int) -> None:
         pipe.write(_REPLY + marshal.dumps(reply))
 
 
-def _cap(inputs: Inputs) -> None:
+@contextmanager
+def capped(inputs: Inputs) -> Iterator[None]:
     """Allow some fifty times the time and memory that sound input of this size takes."""
     if sys.platform == "win32":
+        yield
         return
     import resource
 
     size = sum(len(data) for data, _ in inputs)
-    caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: _SPARE_SECONDS + size // 20_000}
+    seconds = int(time.process_time()) + 1 + _SPARE_SECONDS + size // 20_000
+    caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds}
     with suppress(OSError), open("/proc/self/statm", "rb") as file:
         mapped = int(file.read().split()[0]) * resource.getpagesize()
         stack = stack_size([data for data, _ in inputs])
         caps[resource.RLIMIT_AS] = mapped + stack + _SPARE_BYTES + 1000 * size
-    for which, cap in caps.items():
-        soft, hard = resource.getrlimit(which)
-        if soft == resource.RLIM_INFINITY or cap < soft:
+    before = {which: resource.getrlimit(which) for which in caps}
+    for which, (soft, hard) in before.items():
+        if soft == resource.RLIM_INFINITY or caps[which] < soft:
             with suppress(OSError, ValueError):
-                resource.setrlimit(which, (cap, hard))
+                resource.setrlimit(which, (caps[which], hard))
+    try:
+        yield
+    finally:
+        for which, limits in before.items():
+            with suppress(OSError, ValueError):
+                resource.setrlimit(which, limits)

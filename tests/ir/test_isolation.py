@@ -10,7 +10,7 @@ from tests.support import child
 
 SOUND = Path(__file__).parents[2] / "test_inputs" / "clang" / "19.bc"
 FLIPS = """import pathlib, random, sys
-from llspv.job import Job, diagnostic
+from llspv.command.job import Job, diagnostic
 sound, path = pathlib.Path(sys.argv[1]).read_bytes(), pathlib.Path(sys.argv[2])
 for bit in random.Random(1).sample(range(32, 8 * len(sound)), 60):
     data = bytearray(sound)

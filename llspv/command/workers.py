@@ -1,6 +1,6 @@
 """Runs a job on many inputs in worker processes, any of which may die.
 
-A worker has one input at a time, so its death costs that input only. It reads text without a
+A worker has one input at a time, so its death costs that input only. It runs LLVM without a
 child of its own, which would cost more than the translation. If it dies, a new worker tries again
 with one, and so learns the reason. Workers write no files: an interrupt leaves nothing half done.
 """
@@ -17,7 +17,8 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from .job import FAILED, Job, diagnostic, start_method
+from ..ir.source import is_bitcode
+from .job import FAILED, Job, diagnostic, read_input, start_method
 
 
 class Outcome(NamedTuple):
@@ -66,7 +67,7 @@ class _Worker:
 
 def outcomes(job: Job, names: list[str], count: int) -> Generator[tuple[int, Outcome], None, None]:
     """Each input's index and outcome, as they come. Closing the generator ends the workers."""
-    from . import pipeline  # noqa: F401  (once, for all the forks)
+    from .. import pipeline  # noqa: F401  (once, for all the forks)
 
     waiting = [(index, False) for index in reversed(range(len(names)))]
     workers: dict[Any, _Worker] = {}
@@ -114,7 +115,20 @@ def _serve(job: Job, pipe: Any, inherited: list[Any]) -> None:
         while True:
             name, is_retry = pipe.recv()
             try:
-                outcome = Outcome(job.run(name, isolates_text=is_retry))
+                outcome = Outcome(job.run(name) if is_retry else _run_here(job, name))
             except Exception as fault:
                 outcome = Outcome([], *diagnostic(fault, name))
             pipe.send(outcome)
+
+
+def _run_here(job: Job, name: str) -> list[bytes]:
+    source = read_input(name)
+    if not is_bitcode(source.data):
+        return job.run_on(source, "")
+    from ..ir.isolation import capped
+
+    try:
+        with capped([(source.data, name)]):
+            return job.run_on(source, "")
+    except Exception:  # it may be the cap's doing, or have left LLVM in no state for more work
+        os._exit(FAILED)

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any, Final, NoReturn, cast
 
-from .keywords import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
-from .targets import TARGETS
+from ..keywords import DEBUG_INFO_SETS, EXTENDED_SETS, FP_CONTRACT_MODES, VERSIONS, Options
+from ..targets import TARGETS
 
 _TRUTHS: Final = {"": True, "true": True, "1": True, "false": False, "0": False}
 

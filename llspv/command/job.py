@@ -6,14 +6,14 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from .errors import Error, InvalidIRError, as_error
-from .host import Call
-from .ir.source import Named, is_bitcode, read_file, read_stream
-from .options import Settings
+from ..errors import Error, InvalidIRError, as_error
+from ..host import Call
+from ..ir.source import Named, is_bitcode, read_file, read_stream
+from ..options import Settings
 
 if TYPE_CHECKING:
-    from .keywords import Options
-    from .libspirv import SPIRVModule
+    from ..keywords import Options
+    from ..libspirv import SPIRVModule
 
 FAILED, INTERNAL = 1, 70
 BINARY, ASSEMBLY, TEXT = ".spv", ".spvasm", ".spt"
@@ -27,22 +27,25 @@ class Job:
         self.color = False
         self.print_after = ""
 
-    def run(self, name: str, isolates_text: bool = True) -> list[bytes]:
-        """The output, then the JSON if that is wanted. Bitcode is always read in a child."""
-        with Call():
-            source = _read(name)
-            if self.form != BINARY:
-                from .libspirv.decoder import is_spirv, read_spirv
+    def run(self, name: str) -> list[bytes]:
+        """The output, then the JSON if that is wanted. LLVM runs in a child process."""
+        source, method = read_input(name), start_method()
+        # A new interpreter would double the time, which only bitcode is worth.
+        return self.run_on(source, method if method == "fork" or is_bitcode(source.data) else "")
 
-                if is_spirv(source.data) or name.endswith(BINARY):
+    def run_on(self, source: Named, isolation: str) -> list[bytes]:
+        """`isolation` is that of `Settings`."""
+        with Call():
+            if self.form != BINARY:
+                from ..libspirv.decoder import is_spirv, read_spirv
+
+                if is_spirv(source.data) or source.name.endswith(BINARY):
                     return self._outputs(read_spirv(source.data))
 
-            from . import pipeline  # with llvmlite, most of the run's time
+            from .. import pipeline  # with llvmlite, most of the run's time
 
-            settings, method = Settings(self.options), start_method()
-            # A new interpreter would double the time, which only bitcode is worth.
-            if is_bitcode(source.data) or (isolates_text and method == "fork"):
-                settings.isolation = method
+            settings = Settings(self.options)
+            settings.isolation = isolation
             if self.form == BINARY and not (self.reflects or self.print_after):
                 return [pipeline.binary(source, settings)]
             observer = pipeline.printer(self.print_after, sys.stderr) if self.print_after else None
@@ -56,13 +59,13 @@ class Job:
         else:
             outputs = [module.to_spirv_text().encode()]
         if self.reflects:
-            from .reflection import reflection_json
+            from ..reflection import reflection_json
 
             outputs.append(reflection_json(module).encode())
         return outputs
 
 
-def _read(name: str) -> Named:
+def read_input(name: str) -> Named:
     if name != "-":
         return Named(read_file(name), name)
     try:

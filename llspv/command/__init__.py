@@ -1,0 +1,1 @@
+"""The parts of the `llspv` command, which `llspv.cli` imports as it needs them."""
