@@ -296,7 +296,7 @@ class PointsTo:
             self._expose(self._source(access.values[0])[0])
 
     def _is_as_declared(self, access: Access, pool: Pool, offsets: Offsets) -> bool:
-        """Whether it takes a pointer for a pointer, and anything else for no pointer."""
+        """Whether it takes a pointer for one of its space, and anything else for no pointer."""
         if types.is_aggregate(access.type):  # only ever of a slot that was made for it
             return True
         if not access.reads and integer_of(access.values[0]) == 0:
@@ -308,7 +308,7 @@ class PointsTo:
         while self._kinds_of(type) and (member := member_at(self.layout, type, offset)):
             _, type, offset = member
         if isinstance(access.type, PointerType):
-            return isinstance(type, PointerType) and not offset
+            return self._kinds_of(type) == self._kinds_of(access.type) and not offset
         is_within = offset + self.layout.store_size(access.type) <= self.layout.size(type)
         return is_within and not self._kinds_of(type)
 

@@ -347,3 +347,26 @@ def test_builtins_on_pointers():
 def test_refusals(body, top, words):
     with pytest.raises(llspv.UnsupportedError, match=words):
         llspv.to_spirv(kernel(body, top), target="vulkan")
+
+
+@LEVELS
+@pytest.mark.parametrize(
+    ("declared", "space", "target"),
+    [("global", "private", "&mine"), ("global", "local", "&ours"), ("private", "global", "out")],
+)
+def test_a_copy_keeps_a_pointer_of_another_space_than_declared(level, declared, space, target):
+    source = f"""
+    typedef struct {{ union {{ {declared} int *unused; {space} int *p; }}; long n; }} S;
+    __attribute__((noinline)) void assign(private S *to, private S *from) {{ *to = *from; }}
+    __attribute__((noinline)) int sum(private S *s) {{ return *s->p + s->n; }}
+    kernel void k(global int *out) {{
+      local int ours;
+      int mine = ours = *out = 5;
+      S first, second, third;
+      first.p = {target};
+      first.n = 1;
+      second = first;
+      assign(&third, &second);
+      *out = sum(&second) + sum(&third);
+    }}"""
+    assert results(from_c(source, level), 1) == [12]
