@@ -242,3 +242,26 @@ def test_each_kernel_has_its_own_sub_group_size():
     kernel void summing(global int *p) { *p = sub_group_reduce_add(*p); }"""
     kernels = llspv.read_spirv(from_c(source, sub_group_size=8)).kernels
     assert [kernel.sub_group_size for kernel in kernels] == [None, 8]
+
+
+@pytest.mark.parametrize(
+    ("given", "expression", "expected"),
+    [
+        ("int", "(int)(float)x", 2**24),
+        ("uint", "(uint)(float)x", 2**24),
+        ("int", "(float)x", 2**24),
+        ("double", "(float)x", 2**24),
+        ("double", "(int)(float)x", 2**24),
+        ("long", "(long)(double)(x << 29 | 1) & 1", 0),
+    ],
+)
+def test_each_conversion_of_a_chain_rounds(given, expression, expected):
+    source = f"kernel void k(global double *p, {given} x) {{ *p = {expression}; }}"
+    out, type = np.ones(1), {"int": np.int32, "uint": np.uint32, "long": np.int64}.get(given)
+    vulkan.run(from_c(source, "-O0"), "k", 1, 1, [out, (type or np.float64)(2**24 + 1)])
+    assert out[0] == expected
+
+
+def test_leave_to_fuse_is_no_leave_to_rearrange_a_math_routine():
+    source = "kernel void k(global double *p) { *p = sin(*p) + 1; }"
+    assert from_c(source, fp_contract="fast") == from_c(source)

@@ -9,20 +9,28 @@ from ...libspirv import SPIRVValue, op
 from ...translate import arithmetic
 from ...translate.context import FunctionContext
 
+_CONVERSIONS: Final = (op.ConvertSToF, op.ConvertUToF, op.ConvertFToS, op.ConvertFToU, op.FConvert)
+
 
 def keep_exact(context: FunctionContext, instruction: Instruction, result: SPIRVValue) -> None:
     """Without NoContraction a driver may reassociate as well as fuse."""
-    is_free = context.module.settings.contracts
-    if is_free is None:
-        flags = instruction.flags
-        is_free = "fast" in flags or ("contract" in flags and "reassoc" in flags)
-    if not is_free:
+    flags, contracts = instruction.flags, context.module.settings.contracts
+    may_fuse = "contract" in flags or "fast" in flags if contracts is None else contracts
+    if not (may_fuse and ("reassoc" in flags or "fast" in flags)):
         context.module.hint(result, "NoContraction")
 
 
 def _float(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     result = arithmetic.HANDLERS[instruction.op](context, instruction)
     keep_exact(context, instruction, result)
+    return result
+
+
+def _conversion(context: FunctionContext, cast: Instruction) -> SPIRVValue:
+    """Without NoContraction, Mesa drops the rounding in `(int)(float)x` and `(double)(float)x`."""
+    result = arithmetic.HANDLERS[cast.op](context, cast)
+    if result.opcode in _CONVERSIONS and "fast" not in cast.flags:
+        context.module.hint(result, "NoContraction")
     return result
 
 
@@ -44,6 +52,7 @@ def _float_compare(context: FunctionContext, instruction: Instruction) -> SPIRVV
 
 HANDLERS: Final = {
     **dict.fromkeys(["fadd", "fsub", "fmul", "fdiv"], _float),
+    **dict.fromkeys(["sitofp", "uitofp", "fptosi", "fptoui", "fptrunc"], _conversion),
     "srem": _signed_remainder,
     "fcmp": _float_compare,
 }
