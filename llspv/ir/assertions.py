@@ -39,7 +39,7 @@ def may_abort(text: str) -> bool:
 
 
 def _is_odd(text: str) -> bool:
-    if _ODD_INTRINSIC.search(text):
+    if ("@llvm." in text or '@"llvm.' in text) and _ODD_INTRINSIC.search(text):
         return True
     for word in ("cmpxchg", "atomicrmw"):
         if word in text and re.search(word + _ODD_ATOMIC, text):
@@ -48,10 +48,10 @@ def _is_odd(text: str) -> bool:
     flags = _FLAGS.search(metadata)
     if flags and set(flags[1].replace(",", " ").split()).difference(_FLAG.findall(metadata)):
         return True
-    if _ODD_WEIGHTS.search(metadata):
+    if "branch_weights" in metadata and _ODD_WEIGHTS.search(metadata):
         return True
     if "!DI" in metadata or "!dbg" in text:
         from .node_kinds import has_odd_nodes
 
         return has_odd_nodes(text, metadata)
-    return _HOLE.search(metadata) is not None
+    return "null" in metadata and _HOLE.search(metadata) is not None

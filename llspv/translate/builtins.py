@@ -226,7 +226,10 @@ def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin)
 def operands_of(context: FunctionContext, call: Instruction, builtin: Builtin) -> list[Operand]:
     """The call's arguments as operands, once they have passed every check."""
     arguments = call.operands
-    key = (call.type, context.types.layout.address_type, *[value.type for value in arguments])
+    listed = [call.type, context.types.layout.address_type]
+    for argument in arguments:
+        listed.append(argument.type)
+    key = tuple(listed)
     plan = builtin.plans.get(key) or _plan(builtin, key, arguments)
     verdict = _verdict(context, call, builtin, plan) if plan.is_checked else None
     values = context.values

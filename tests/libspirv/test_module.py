@@ -165,7 +165,7 @@ FAULTS = {
     "should be an id": lambda m, block, one: m.add_instruction(block, op.Not, one.type, 1),
     "has a type only if": lambda m, block, one: m.add_instruction(block, op.Not, None, one),
     "its only terminator": lambda m, block, one: m.add_instruction(block, op.Return, None),
-    "another module": lambda m, block, one: m.add_unary(block, op.Not, SPIRVModule().add_bool_type(), one.type),
+    "another module": lambda m, block, one: m.add_instruction(block, op.Not, one.type, SPIRVModule().add_bool_type()),
     "out of range": lambda m, block, one: one.decorate("Alignment", -1),
     "must name a function": lambda m, block, one: m.add_entry_point("Kernel", one, "j"),
     "needs a body or an import": lambda m, block, one: add_kernel(m),

@@ -12,11 +12,11 @@ from typing import Final
 from ...ir.builder import Builder
 from ...ir.mangling import Signature, demangle
 from ...ir.module import Module
-from ...ir.rewrite import rewrite_all
+from ...ir.rewrite import rewrite
 from ...ir.values import Function, Instruction, Value
 from ...options import Settings
 from ..conditions import NOT_MANGLED, has_blocks
-from .rules import Call, Match
+from .rules import Call, Match, likeness
 
 # Each module of rules, with a word that every name in it holds. It is imported when one is met.
 _TABLES: Final = {
@@ -37,35 +37,54 @@ _TABLES: Final = {
 _MOST_RENAMINGS: Final = 8
 _OWN_TYPES: Final = ("ocl_", "memory_order", "memory_scope", "__spirv_")
 
+_Rules = dict[Function | None, list[Match]]
+
 
 def run(module: Module, settings: Settings) -> None:
-    rules: dict[Function | None, list[Match]] = {}
+    rules: _Rules = {}
     for function in module.functions:
         if not function.blocks and (found := _find_rules(function.name)):
             rules[function] = found
-    size = module.layout.address_type
 
     def visit(builder: Builder, instruction: Instruction) -> Value | None:
         matches = rules.get(instruction.callee)
-        if matches is None:
+        if matches is None or _is_renamed(module, instruction, matches[0]):
             return None
-        given = (instruction.type, *[argument.type for argument in instruction.operands])
-        if renaming := matches[0].renamings.get((size, given)):
-            renaming.apply(module, instruction)
-            return None
+        key = likeness(instruction, module.layout.address_type)
         for match in matches:
-            call = Call(instruction, given, match, settings)
+            call = Call(instruction, match, settings)
             if built := match.rule(builder, call):
                 if call.renaming and len(match.renamings) < _MOST_RENAMINGS:
-                    match.renamings[size, given] = call.renaming
+                    match.renamings[key] = call.renaming
                 return None if built is instruction else built
         return None
 
-    rewrite_all(module, visit, ("call",))
+    for function in module.functions:
+        if function.blocks and not _needs_only_renaming(module, function, rules):
+            rewrite(module, function, visit, ("call",))
     if has_blocks(module):
         from .blocks import forget_addresses
 
         forget_addresses(module)
+
+
+def _needs_only_renaming(module: Module, function: Function, rules: _Rules) -> bool:
+    """Stops at the first call that needs a rule, so builtins are always declared in one order."""
+    for block in function.blocks:
+        for instruction in block.instructions:
+            matches = rules.get(instruction.callee) if instruction.callee else None
+            if matches and not _is_renamed(module, instruction, matches[0]):
+                return False
+    return True
+
+
+def _is_renamed(module: Module, call: Instruction, match: Match) -> bool:
+    """Do to the call what was done to one like it, if there was one."""
+    renaming = match.renamings.get(likeness(call, module.layout.address_type))
+    if renaming is None:
+        return False
+    renaming.apply(module, call)
+    return True
 
 
 @lru_cache(maxsize=4096)

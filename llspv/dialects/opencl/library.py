@@ -70,7 +70,7 @@ def _retarget(b: Builder, call: Call, name: str, arguments: list[Value], *number
     """The builtin on `arguments`, which follow from the call's by their types, and on `numbers`."""
     constants = [ConstantInt(I32, number) for number in numbers]
     if arguments == call.arguments:
-        return call.rename_always(b, name, *constants)
+        return call.rename(b, name, *constants)
     return b.retarget(call.instruction, name, *arguments, *constants)
 
 
@@ -101,7 +101,7 @@ def _shuffle_two(b: Builder, call: Call) -> Value | None:
 
 def _dot(b: Builder, call: Call) -> Value:
     if call.arguments[0].type.lanes:
-        return call.rename_always(b, "Dot")
+        return call.rename(b, "Dot")
     return b.binary("fmul", *call.arguments)
 
 

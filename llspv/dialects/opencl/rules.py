@@ -11,7 +11,7 @@ from ...ir.builder import Builder
 from ...ir.mangling import Signature, demangle
 from ...ir.module import Module
 from ...ir.types import I1, FloatType, Type
-from ...ir.values import PLAIN_CALL, Attributes, Instruction, Value
+from ...ir.values import PLAIN_CALL, Attributes, ConstantInt, Instruction, Value
 from ...options import Settings
 from .prototypes import prototype
 
@@ -31,11 +31,9 @@ class Renaming:
 class Call:
     __slots__ = ("given", "instruction", "parts", "renaming", "settings", "signature")
 
-    def __init__(
-        self, instruction: Instruction, given: tuple[Type, ...], match: Match, settings: Settings
-    ) -> None:
+    def __init__(self, instruction: Instruction, match: Match, settings: Settings) -> None:
         self.instruction, self.signature, self.settings = instruction, match.signature, settings
-        self.given = given
+        self.given = (instruction.type, *[operand.type for operand in instruction.operands])
         """The types of the result and of the arguments."""
         self.parts = match.parts
         """The groups of the pattern that matched the name."""
@@ -65,12 +63,10 @@ class Call:
         return "U" if self.signature.parameter(index).unsigned else "S"
 
     def rename(self, b: Builder, name: str, *constants: Value) -> Value:
-        """Make it a call of `__spirv_<name>`, in place. A rule must return the result as it is."""
-        Renaming(f"__spirv_{name}", [*constants]).apply(b.module, self.instruction)
-        return self.instruction
+        """Make it a call of `__spirv_<name>`, in place. A rule must return the result as it is.
 
-    def rename_always(self, b: Builder, name: str, *constants: Value) -> Value:
-        """Like `rename`, for a rule that went only by the symbol and types, the address's too."""
+        So will every call with the same `likeness` become, so the rule may go by nothing else.
+        """
         self.renaming = Renaming(f"__spirv_{name}", [*constants])
         self.renaming.apply(b.module, self.instruction)
         return self.instruction
@@ -85,8 +81,17 @@ class Match:
 
     def __init__(self, rule: Rule, signature: Signature, parts: tuple[str, ...]) -> None:
         self.rule, self.signature, self.parts = rule, signature, parts
-        self.renamings: dict[tuple[Type, tuple[Type, ...]], Renaming] = {}
-        """By the type of an address, and those that a call is given."""
+        self.renamings: dict[tuple[Type | int, ...], Renaming] = {}
+        """By `likeness`."""
+
+
+def likeness(call: Instruction, address_type: Type) -> tuple[Type | int, ...]:
+    """A call's types, and the value of a lone constant integer, such as a dimension."""
+    operands = call.operands
+    if len(operands) != 1:
+        return (address_type, call.type, *[operand.type for operand in operands])
+    lone = operands[0]
+    return address_type, call.type, lone.type, lone.value if isinstance(lone, ConstantInt) else -1
 
 
 def typed(text: str, rule: Rule) -> Rule:

@@ -62,7 +62,7 @@ def _by_dimension(b: Builder, call: Call) -> Value:
 
 
 def _whole(b: Builder, call: Call) -> Value:
-    return call.rename_always(b, f"BuiltIn{_WHOLE[call.name]}")
+    return call.rename(b, f"BuiltIn{_WHOLE[call.name]}")
 
 
 RULES: Final = RuleTable(
