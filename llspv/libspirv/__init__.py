@@ -1,6 +1,6 @@
 """The SPIR-V object model. It knows nothing of LLVM, and can build a module by hand."""
 
-from . import op
+from . import grammar, op
 from .annotations import SPIRVDecorate, SPIRVLine, SPIRVMemberDecorate, SPIRVMemberName, SPIRVName
 from .entry import SPIRVEntry
 from .factory import entry_class
@@ -17,6 +17,7 @@ from .preamble import (
     SPIRVSourceExtension,
     SPIRVString,
 )
+from .requirements import Limits
 from .types import (
     SPIRVType,
     SPIRVTypeArray,
@@ -44,6 +45,7 @@ from .values import (
 )
 
 __all__ = [
+    "Limits",
     "SPIRVBasicBlock",
     "SPIRVCapability",
     "SPIRVConstant",
@@ -86,5 +88,6 @@ __all__ = [
     "SPIRVValue",
     "SPIRVVariable",
     "entry_class",
+    "grammar",
     "op",
 ]

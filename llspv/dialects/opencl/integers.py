@@ -85,6 +85,7 @@ RULES: Final = RuleTable(
     {
         "dot": typed("int(char4, char4); int(short2, short2)", _dot),
         "dot_acc_sat": typed("int(char4, char4, int); int(short2, short2, int)", _dot),
+        "arm_dot": typed("int(char4, char4)", _dot),
         f"dot_{_PACKED}": typed("int(uint, uint)", _dot),
         f"dot_acc_sat_{_PACKED}": typed("int(uint, uint, int)", _dot),
         "bitfield_insert": typed("I T(T, T, uint, uint)", _insert),
