@@ -25,6 +25,7 @@ from ..options import Settings
 from .legality import MACHINE_WIDTHS
 
 _READERS = frozenset(["load", "icmp", "debug", "ret"])
+_EXTENSION = "SPV_INTEL_variable_length_array"
 _MISPLACED = (
     "an alloca must be in address space 0 (private) or 4 (generic), "
     "unless only this function's loads and stores use it"
@@ -35,7 +36,7 @@ def run(module: Module, settings: Settings) -> None:
     escapes = _Escapes(module)
     kept = {slot for function in module.definitions for slot in _kept(function, escapes)}
     for function in module.definitions:
-        _hoist(module, function, kept, settings.permits("VariableLengthArrayINTEL"))
+        _hoist(module, function, kept, settings)
 
 
 def _kept(function: Function, escapes: _Escapes) -> list[Instruction]:
@@ -48,16 +49,19 @@ def _kept(function: Function, escapes: _Escapes) -> list[Instruction]:
     return [s for s in late if home[s] in cycle_of and flow.outlives_round(s, cycle_of[home[s]])]
 
 
-def _hoist(module: Module, function: Function, kept: set[Instruction], has_stack: bool) -> None:
+def _hoist(module: Module, function: Function, kept: set[Instruction], settings: Settings) -> None:
     misplaced: dict[Value, Value] = {}
+    has_stack = settings.permits("VariableLengthArrayINTEL")
 
     def visit(b: Builder, slot: Instruction) -> Value | None:
         count = integer_of(slot.operands[0]) if slot.operands else 1
         is_specialized = count is None and _depends_on_spec_constant(slot)
         if count is None and not is_specialized and not has_stack:
+            offered = settings.target.extensions
+            way = f", unless the extension is allowed with --spirv-ext=+{_EXTENSION}"
             raise UnsupportedError(
-                "the size of an alloca must be a constant, unless the extension is allowed "
-                "with --spirv-ext=+SPV_INTEL_variable_length_array"
+                "the size of an alloca must be a constant"
+                + way * (offered is None or _EXTENSION in offered)
             )
         if slot in kept and (is_specialized or not has_stack):
             raise UnsupportedError(

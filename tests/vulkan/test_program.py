@@ -15,6 +15,8 @@ OPENCL_C = {
         kernel void k(global int *o) { *o = f(*o); }""",
     "@absent has no body": "int absent(int); kernel void k(global int *o) { *o = absent(1); }",
     "@far has no definition": "extern constant int far; kernel void k(global int *o) { *o = far; }",
+    "alloca must be a constant\n": """kernel void k(global int *o, int n) {
+        volatile int *p = __builtin_alloca(n); *o = *p; }""",
     "needs a kernel": "int f(int x) { return x; }",
     "sub-groups of 16": """__attribute__((intel_reqd_sub_group_size(16)))
         kernel void k(global int *o) { *o = sub_group_reduce_add(*o); }""",
@@ -46,6 +48,14 @@ def test_refusal_in_ir(words, body):
     with pytest.raises(llspv.UnsupportedError, match=words) as caught:
         llspv.to_spirv(ir, target="vulkan")
     assert caught.value.function == "@k"
+
+
+def test_math_routines_must_round_to_nearest():
+    modes = "!spirv.ExecutionMode = !{!900}\n!900 = !{ptr @k, i32 4463, i32 32}"
+    source = "kernel void k(global float *p) { *p = %s; }"
+    translate(compile_opencl(source % "*p * p[1]") + modes, target="vulkan")
+    with pytest.raises(llspv.UnsupportedError, match="sin is right only"):
+        llspv.to_spirv(compile_opencl(source % "sin(*p)") + modes, target="vulkan")
 
 
 def test_pointers_of_32_bits_and_old_versions_are_refused():

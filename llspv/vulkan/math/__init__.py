@@ -35,7 +35,7 @@ _OPERAND_COUNTS: Final = {
 _MOST_UNROLLED_LANES: Final = 4
 
 
-class _Routine(Function):
+class Routine(Function):
     """Its class tells it from any function of the user's, when the stage runs again."""
 
     __slots__ = ("key",)
@@ -51,7 +51,7 @@ def run(module: Module, settings: Settings) -> None:
         name = builtin_name(function).partition(".")[0].partition("_R")[0].rstrip("_")
         if name.startswith("ocl_") and name[4:] in NAMES:
             names[function] = name[4:]
-    routines = {f.key: f for f in module.functions if isinstance(f, _Routine)}
+    routines = {f.key: f for f in module.functions if isinstance(f, Routine)}
 
     def visit(b: Builder, old: Instruction) -> Value | None:
         name = "fmod" if old.op == "frem" else names.get(old.callee)
@@ -62,7 +62,7 @@ def run(module: Module, settings: Settings) -> None:
 
 
 def _replace(
-    b: Builder, old: Instruction, name: str, routines: dict[tuple[Recipe, Type], _Routine]
+    b: Builder, old: Instruction, name: str, routines: dict[tuple[Recipe, Type], Routine]
 ) -> Value:
     type = _checked_type(b, old, name)
     recipe = recipe_for(name, type, "afn" in old.flags or "fast" in old.flags)
@@ -97,7 +97,7 @@ class _Operation(NamedTuple):
     recipe: Recipe
     type: Type
     result_types: list[Type]
-    routines: dict[tuple[Recipe, Type], _Routine]
+    routines: dict[tuple[Recipe, Type], Routine]
 
     def build(self, b: Builder, operands: list[Value]) -> list[Value]:
         count = operands[0].type.lanes
@@ -145,7 +145,7 @@ class _Operation(NamedTuple):
         key = self.recipe, type
         if key not in self.routines:
             name = f"{self.recipe.name}.{f'v{type.lanes}' if type.lanes else ''}f{type.bits}"
-            routine = b.module.add(_Routine(key, name, [Argument(v.type) for v in operands]))
+            routine = b.module.add(Routine(key, name, [Argument(v.type) for v in operands]))
             inside = Builder(b.module, routine)
             results = body(inside, list(routine.arguments))
             result = inside.pack(*results) if len(results) > 1 else results[0]

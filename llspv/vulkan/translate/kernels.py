@@ -36,8 +36,9 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
         root: GlobalValue = kernel
         reached = cfg.postorder([root], lambda user: uses.get(user, ()))
         try:
-            required, given = _add_modes(context, kernel, widths), context.settings.sub_group_size
-            functions = (value for value in reached if isinstance(value, Function))
+            functions = [value for value in reached if isinstance(value, Function)]
+            required = _add_modes(context, kernel, widths, functions)
+            given = context.settings.sub_group_size
             matters = (required or given) and any(map(uses_sub_groups, functions))
             sub_group_size = _sub_group_size(given, required) if matters else None
         except Exception as fault:
@@ -53,7 +54,9 @@ def add_entry_points(context: ModuleContext, bodies: dict[Function, FunctionCont
         spirv.add_entry_point(model, context.function(kernel), kernel.name, [*interface])
 
 
-def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> object:
+def _add_modes(
+    context: ModuleContext, kernel: Function, widths: list[int], reached: list[Function]
+) -> object:
     """Returns the sub-group size that the kernel asks for, or None."""
     spirv, function = context.spirv, context.function(kernel)
     stated = stated_modes(context, kernel)
@@ -68,10 +71,22 @@ def _add_modes(context: ModuleContext, kernel: Function, widths: list[int]) -> o
         own = [name for name in _PER_WIDTH if (name, [width]) in stated]
         if "DenormPreserve" in own and "DenormFlushToZero" in own:
             raise UnsupportedError("the kernel both keeps and flushes denormals")
+        if "RoundingModeRTZ" in own:
+            _check_no_math(reached)
         rounding = [] if "RoundingModeRTZ" in own else ["RoundingModeRTE"]
         for name in ("SignedZeroInfNanPreserve", *rounding, *own):
             spirv.add_execution_mode(function, name, width)
     return last.get("SubgroupSize", [None])[0]
+
+
+def _check_no_math(reached: list[Function]) -> None:
+    from ..math import Routine
+
+    if routine := next((function for function in reached if isinstance(function, Routine)), None):
+        raise UnsupportedError(
+            f"on Vulkan, {routine.key[0].name} is right only if floats round to nearest; "
+            "drop the execution mode RoundingModeRTZ"
+        )
 
 
 def _sub_group_size(given: int | None, required: object) -> int | None:
