@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from ...ir.values import Instruction
+from ...ir.values import ConstantAggregate, ConstantFloat, ConstantNull, Instruction, Value
 from ...libspirv import SPIRVValue, op
 from ...translate import arithmetic
 from ...translate.context import FunctionContext
@@ -24,6 +24,27 @@ def _float(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
     result = arithmetic.HANDLERS[instruction.op](context, instruction)
     keep_exact(context, instruction, result)
     return result
+
+
+def _has_positive_zero(value: Value) -> bool:
+    lanes = value.operands if isinstance(value, ConstantAggregate) else [value]
+    return any(
+        isinstance(lane, ConstantNull) or (isinstance(lane, ConstantFloat) and not lane.bits)
+        for lane in lanes
+    )
+
+
+def _divide(context: FunctionContext, instruction: Instruction) -> SPIRVValue:
+    """lavapipe gives 0 if either operand is a constant +0, but not for -0, so the sign is moved."""
+    zeros = [at for at, value in enumerate(instruction.operands) if _has_positive_zero(value)]
+    if not zeros:
+        return _float(context, instruction)
+    operands = [context.value(value) for value in instruction.operands]
+    type = operands[0].type
+    operands[zeros[0]] = context.emit(op.FNegate, type, operands[zeros[0]])
+    quotient = context.emit(op.FDiv, type, *operands)
+    keep_exact(context, instruction, quotient)
+    return context.emit(op.FNegate, type, quotient)
 
 
 def _conversion(context: FunctionContext, cast: Instruction) -> SPIRVValue:
@@ -51,7 +72,8 @@ def _float_compare(context: FunctionContext, instruction: Instruction) -> SPIRVV
 
 
 HANDLERS: Final = {
-    **dict.fromkeys(["fadd", "fsub", "fmul", "fdiv"], _float),
+    **dict.fromkeys(["fadd", "fsub", "fmul"], _float),
+    "fdiv": _divide,
     **dict.fromkeys(["sitofp", "uitofp", "fptosi", "fptoui", "fptrunc"], _conversion),
     "srem": _signed_remainder,
     "fcmp": _float_compare,
