@@ -75,7 +75,7 @@ def respell_typed_pointers(text: str) -> str:
 
     def respelled(found: re.Match[str]) -> str:
         name = re.sub(r"\.\d+$", "", found[2] or found[4])  # a linker numbers the copies of a type
-        type = (opencl_type if (found[1] or found[3]) == "opencl" else spirv_type)(name)
+        type = (spirv_type if (found[1] or found[3]) == "spirv" else opencl_type)(name)
         if type is None or (may_write and _WITHOUT_ACCESS.fullmatch(name)):
             return found[0]
         null = " zeroinitializer" if type in NULLABLE else " undef"

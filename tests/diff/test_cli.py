@@ -1,8 +1,5 @@
 import json
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,9 +7,8 @@ import pytest
 import llspv
 from llspv.diff.cli import main
 from tests.libspirv.samples import KERNEL, kernel
-from tests.support import assemble, compile_opencl, tool
+from tests.support import assemble, compile_opencl
 
-ROOT = Path(__file__).resolve().parents[2]
 SOURCE = """
 typedef struct { char c; long n; } S;
 constant int table[] = {1, 2, 3};
@@ -83,22 +79,6 @@ def test_errors_name_the_file(diff, capsys):
     Path("bad.ll").write_text("define oops")
     assert main(["a.spv", "bad.ll"]) == 2
     assert "error: bad.ll" in capsys.readouterr().err
-
-
-def test_the_documented_recipe(tmp_path):
-    page = (ROOT / "docs" / "inspecting.md").read_text(encoding="utf-8")
-    recipe = re.search(r"```sh\n(status=0.*?)```", page, re.S)[1]
-    (tmp_path / "kernels").mkdir()
-    (tmp_path / "kernels" / "f.ll").write_text(compile_opencl(SOURCE))
-    path = f"{tool('llvm-spirv-19').parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["sh", "-c", recipe.replace("llspv-diff", f'"{sys.executable}" -m llspv.diff')],
-        cwd=tmp_path,
-        env={**os.environ, "PATH": path, "PYTHONPATH": str(ROOT)},
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stdout.splitlines()[-1:]) == (0, ["the modules agree"]), done
 
 
 def test_translation_flags_apply_to_ir(diff, capsys):

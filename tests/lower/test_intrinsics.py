@@ -219,3 +219,8 @@ def test_selecting_an_aggregate(version):
         2,
         3,
     ]
+
+
+def test_reciprocal_square_root():
+    call, rest = "%y = call float @llvm.spv.rsqrt(float %x)", "declare float @llvm.spv.rsqrt(float)"
+    assert mapped(F32, F32, call, [4, 0.25], rest) == pytest.approx([0.5, 2])

@@ -214,6 +214,7 @@ RULES: Final[dict[str, Rule]] = {
     **dict.fromkeys(["nearbyint", "roundeven"], instruction("rint", 1)),
     **{name: instruction(name, 2) for name in ("pow", "atan2")},
     "fma": instruction("fma", 3),
+    "spv.rsqrt": instruction("rsqrt", 1),
     "fmuladd": _multiply_add,
     "canonicalize": formula(_canonical, 1),
     **{f"{end}{kind}": _extreme for end in ("min", "max") for kind in ("num", "imum", "imumnum")},
