@@ -76,7 +76,7 @@ def _llvm():
     libgcc = toolchain.prefix("spirv") / "lib" / "libgcc_s.so.1"
     preferred = [libgcc] if libgcc.exists() else []
     for library in (*preferred, *map(ctypes.util.find_library, RUNTIME_LIBRARIES)):
-        if library:
+        if library and not str(library).endswith(".so"):  # conda's Python finds linker scripts
             llvm.load_library_permanently(str(library))
     for name, builtin in BUILTINS.items():
         llvm.add_symbol(name, ctypes.cast(builtin, ctypes.c_void_p).value)
