@@ -102,6 +102,28 @@ def dominator_tree(blocks: list[N], successors: Callable[[N], Iterable[N]]) -> d
     return {block: found[block] for block in blocks}
 
 
+def subtree_spans(parents: dict[N, N]) -> dict[N, range]:
+    """Numbers such that a node's span holds those of all below it, in a `dominator_tree`.
+
+    Each node must come after its parent, as in reverse postorder.
+    """
+    nodes = list(parents)
+    sizes = dict.fromkeys(nodes, 1)
+    for node in nodes[:0:-1]:
+        sizes[parents[node]] += sizes[node]
+    spans, free = {nodes[0]: range(len(nodes))}, {nodes[0]: 1}
+    for node in nodes[1:]:
+        start = free[parents[node]]
+        spans[node] = range(start, start + sizes[node])
+        free[parents[node]], free[node] = start + sizes[node], start + 1
+    return spans
+
+
+def dominator_spans(entry: N, successors: Callable[[N], Iterable[N]]) -> dict[N, range]:
+    """For the blocks that `entry` reaches. One dominates those whose spans start in its own."""
+    return subtree_spans(dominator_tree(postorder([entry], successors)[::-1], successors))
+
+
 def _depth_first(
     root: N, successors: Callable[[N], Iterable[N]]
 ) -> tuple[list[N], list[int], list[list[int]]]:

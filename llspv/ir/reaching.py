@@ -25,14 +25,7 @@ class Dominance:
                 while source is not self.parent[block] and block not in self.frontier[source]:
                     self.frontier[source][block] = None
                     source = self.parent[source]
-        self.size = dict.fromkeys(blocks, 1)
-        for block in blocks[:0:-1]:
-            self.size[self.parent[block]] += self.size[block]
-        self.start, free = {entry: 0}, {entry: 1}
-        for block in blocks[1:]:
-            self.start[block] = free[self.parent[block]]
-            free[self.parent[block]] += self.size[block]
-            free[block] = self.start[block] + 1
+        self.spans = cfg.subtree_spans(self.parent)
 
 
 class Reaching:
@@ -45,9 +38,9 @@ class Reaching:
         self._cuts: list[int] = []
         self._closest: list[Block] = []
         around: list[Block] = []
-        for block in [*sorted(marked, key=tree.start.__getitem__), None]:
-            start = tree.start[block] if block else len(tree.start)
-            while around[1:2] and (end := tree.start[around[-1]] + tree.size[around[-1]]) <= start:
+        for block in [*sorted(marked, key=lambda block: tree.spans[block].start), None]:
+            start = tree.spans[block].start if block else len(tree.spans)
+            while around[1:2] and (end := tree.spans[around[-1]].stop) <= start:
                 around.pop()
                 self._cuts.append(end)
                 self._closest.append(around[-1])
@@ -61,4 +54,4 @@ class Reaching:
         tree = self._tree
         if block in self._merges or block is tree.entry:
             return None
-        return self._closest[bisect_right(self._cuts, tree.start[tree.parent[block]]) - 1]
+        return self._closest[bisect_right(self._cuts, tree.spans[tree.parent[block]].start) - 1]

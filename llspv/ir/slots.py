@@ -259,14 +259,14 @@ class _Promotion:
 
     def _find_stores(self) -> None:
         self.tree = Dominance(self.function.blocks[0])
-        for block in self.tree.start:
+        for block in self.tree.spans:
             for cell, value in self.held[block].items():
                 if not (isinstance(value, _Start) and value.block is block and value.cell == cell):
                     self.stores.setdefault(cell, []).append(block)
 
     def _sources(self, block: Block, cell: _Cell) -> list[Block]:
         """The blocks that may leave what the cell holds when this one starts."""
-        if self.tree is None or block not in self.tree.start:
+        if self.tree is None or block not in self.tree.spans:
             return self.sources[block]
         if cell not in self.reaching:
             self.reaching[cell] = Reaching(self.tree, self.stores.get(cell, ()))

@@ -16,7 +16,7 @@ class Availability:
             for block in blocks
             for index, entry in enumerate(block.instructions)
         }
-        self._spans = _dominator_spans(blocks[0])
+        self._spans = cfg.dominator_spans(blocks[0], _successors)
 
     def reaches(self, value: SPIRVEntry, user: SPIRVEntry) -> bool:
         """Whether `value` is defined on every path that leads to the instruction `user`."""
@@ -28,22 +28,8 @@ class Availability:
         if home is block:
             return defined < used
         inner = self._spans.get(block)
-        return inner is not None and inner[-1] in self._spans.get(home, ())
+        return inner is not None and inner.start in self._spans.get(home, ())
 
 
 def _successors(block: SPIRVBasicBlock) -> list[SPIRVBasicBlock]:
     return [to for to in block.instructions[-1].operands if isinstance(to, SPIRVBasicBlock)]
-
-
-def _dominator_spans(entry: SPIRVBasicBlock) -> dict[SPIRVBasicBlock, range]:
-    """Numbers the dominator tree in postorder, and gives each block its subtree's numbers."""
-    blocks = cfg.postorder([entry], _successors)[::-1]
-    parents = cfg.dominator_tree(blocks, _successors)
-    children: dict[SPIRVBasicBlock, list[SPIRVBasicBlock]] = {block: [] for block in blocks}
-    for block in blocks[1:]:
-        children[parents[block]].append(block)
-    spans: dict[SPIRVBasicBlock, range] = {}
-    for number, block in enumerate(cfg.postorder([entry], children.__getitem__)):
-        first = spans[children[block][0]].start if children[block] else number
-        spans[block] = range(first, number + 1)
-    return spans

@@ -108,7 +108,7 @@ class _Dominance:
         self._b, self._arrivals, self._may_lift = b, nesting.arrivals, may_lift
         blocks = b.function.blocks
         self._blocks = [blocks[0], *(block for block in blocks if block in nesting.arrivals)]
-        self._spans = _dominator_spans(self._blocks)
+        self._spans = cfg.dominator_spans(blocks[0], lambda block: block.successors)
         self._ends = _construct_ends(blocks)
         self._homes: dict[Value, Block] = {i: at for at in blocks for i in at.instructions}
         self._lifts: dict[Value, list[tuple[Block, Value]]] = {}
@@ -166,21 +166,6 @@ class _Dominance:
             loads[value] = Instruction("load", value.type, [self._slots[value]])
             loads[value].align = self._slots[value].align
         return loads[value]
-
-
-def _dominator_spans(blocks: list[Block]) -> dict[Block, range]:
-    """Numbers such that a block's span holds the spans of all those that it dominates."""
-    order = cfg.postorder(blocks[:1], lambda block: block.successors)[::-1]
-    parents = cfg.dominator_tree(order, lambda block: block.successors)
-    sizes = dict.fromkeys(order, 1)
-    for block in order[:0:-1]:
-        sizes[parents[block]] += sizes[block]
-    spans, free = {order[0]: range(len(order))}, {order[0]: 1}
-    for block in order[1:]:
-        start = free[parents[block]]
-        spans[block] = range(start, start + sizes[block])
-        free[parents[block]], free[block] = spans[block].stop, start + 1
-    return spans
 
 
 def _construct_ends(blocks: list[Block]) -> dict[Block, Block]:
