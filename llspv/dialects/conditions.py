@@ -6,6 +6,7 @@ from typing import Final
 
 from ..ir.census import Census
 from ..ir.module import Module
+from ..ir.uses import BUILT_IN
 from ..options import Settings
 
 _HANDLE_CALLS: Final = (
@@ -55,7 +56,7 @@ def opaque_types(census: Census, settings: Settings) -> bool:
 
 def friendly(census: Census, settings: Settings) -> bool:
     for variable in census.variables:
-        if variable.name.startswith("__spirv_BuiltIn"):
+        if variable.name.startswith(BUILT_IN):
             return True
     names = census.declared_names
     if "__spirv_" in names and _holds(names, _FRIENDLY_NAMES):

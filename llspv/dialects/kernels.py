@@ -17,7 +17,7 @@ from ..ir.editing import add_variant, copy_blocks, keep_only
 from ..ir.module import Module
 from ..ir.names import spell
 from ..ir.rewrite import REMOVED, rewrite
-from ..ir.uses import reachable
+from ..ir.uses import called_functions, reachable
 from ..ir.values import (
     NO_ATTRIBUTES,
     Attributes,
@@ -138,7 +138,7 @@ def _keep_out_of_line(function: Function) -> None:
 
 def _free_from_callers(module: Module, kernels: list[Function]) -> None:
     """A kernel's signature is about to change, so its callers get a copy."""
-    called = {i.callee for function in module.definitions for i in function.instructions()}
+    called = called_functions(module)
     copies = {kernel: add_variant(module, kernel) for kernel in kernels if kernel in called}
     for kernel, copy in copies.items():
         given: dict[Value, Value] = dict(zip(kernel.arguments, copy.arguments, strict=True))

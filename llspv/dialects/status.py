@@ -14,7 +14,7 @@ from ..ir.editing import intrinsic
 from ..ir.module import Module
 from ..ir.rewrite import rewrite
 from ..ir.types import I32
-from ..ir.uses import callers_of, functions_with
+from ..ir.uses import TRAPS, callers_of, functions_with
 from ..ir.values import Argument, Atomic, Function, Instruction, Value, constant
 from ..options import Settings
 
@@ -53,7 +53,7 @@ def leave_quietly(b: Builder) -> Value:
 
 def _is_trap(call: Instruction) -> bool:
     name = call.callee.name if call.callee and call.text != _QUIET else ""
-    return name in ("llvm.trap", "llvm.ubsantrap")
+    return name in TRAPS
 
 
 def run(module: Module, settings: Settings) -> None:

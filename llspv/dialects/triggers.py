@@ -7,6 +7,7 @@ from typing import Final
 from ..ir import spaces, types
 from ..ir.census import Census
 from ..ir.module import Module
+from ..ir.uses import TRAPS
 from ..ir.values import Argument, ConstantNull, Function, GlobalVariable
 from ..options import Settings
 
@@ -75,7 +76,7 @@ def numba_messages(census: Census, settings: Settings) -> bool:
 
 
 def status(census: Census, settings: Settings) -> bool:
-    return settings.status_parameter and census.declares("llvm.trap", "llvm.ubsantrap")
+    return settings.status_parameter and census.declares(*TRAPS)
 
 
 def numba(census: Census, settings: Settings) -> bool:

@@ -10,26 +10,22 @@ from . import cfg, spaces, types
 from .builder import Builder
 from .module import Module
 from .rewrite import rewrite
+from .uses import COPIES, calls
 from .values import Function, Instruction, Value
 
 DERIVING: Final = ("getelementptr", "addrspacecast", "bitcast", "select", "phi")
-_COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 
 
 def reads(user: Instruction, index: int) -> bool:
     """Whether an instruction only reads through this operand, in whatever space it points."""
-    return user.op == "load" or (index == 1 and _calls(user, *_COPIES))
+    return user.op == "load" or (index == 1 and calls(user, *COPIES))
 
 
 def accesses(user: Instruction, index: int) -> bool:
     """Like `reads`, but it may write too."""
     if user.op == "store":
         return index == 1
-    return user.op == "load" or _calls(user, *_COPIES, "llvm.memset", "llvm.lifetime")
-
-
-def _calls(user: Instruction, *prefixes: str) -> bool:
-    return user.callee is not None and user.callee.name.startswith(prefixes)
+    return user.op == "load" or calls(user, *COPIES, "llvm.memset", "llvm.lifetime")
 
 
 def move_addresses(

@@ -1,12 +1,15 @@
-"""Which functions and variables refer to which."""
+"""Which functions and variables refer to which, and what a call calls."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import Final
 
+from ..errors import UnsupportedError
 from . import cfg
 from .mangling import demangle
 from .module import Module
+from .names import spell
 from .values import (
     COMPOUND,
     Constant,
@@ -17,6 +20,11 @@ from .values import (
     Value,
     nested_constants,
 )
+
+BUILT_IN: Final = "__spirv_BuiltIn"
+"""How the name of a built-in variable starts."""
+COPIES: Final = ("llvm.memcpy", "llvm.memmove")
+TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
 
 
 def globals_in(value: Value | None) -> list[GlobalValue]:
@@ -33,8 +41,8 @@ def references(owner: GlobalValue) -> list[GlobalValue]:
     assert isinstance(owner, Function)
     code = [instruction for instruction in owner.instructions() if instruction.op != "debug"]
     used = dict.fromkeys(v for i in code for v in i.operands if isinstance(v, Constant))
-    callees = [instruction.callee for instruction in code if instruction.callee]
-    return list(dict.fromkeys([*callees, *(found for v in used for found in globals_in(v))]))
+    called = [instruction.callee for instruction in code if instruction.callee]
+    return list(dict.fromkeys([*called, *(found for v in used for found in globals_in(v))]))
 
 
 def reachable(roots: Iterable[GlobalValue]) -> list[GlobalValue]:
@@ -64,6 +72,31 @@ def callers_of(module: Module, roots: Iterable[GlobalValue]) -> set[Function]:
 
 def functions_with(module: Module, wanted: Callable[[Instruction], bool]) -> list[Function]:
     return [f for f in module.definitions if any(map(wanted, f.instructions()))]
+
+
+def callees(function: Function) -> list[Function]:
+    """What it calls directly, once for each call."""
+    return [call.callee for call in function.instructions() if call.callee]
+
+
+def called_functions(module: Module) -> set[Function]:
+    return {callee for function in module.definitions for callee in callees(function)}
+
+
+def refuse_recursion(functions: list[Function], api: str) -> None:
+    """`functions` are all that the kernels reach, and `api` is who forbids it."""
+    if cycles := cfg.cycles(functions, lambda caller: [f for f in callees(caller) if f.blocks]):
+        members = min(sorted(spell("@", each.name) for each in cycle) for cycle in cycles)
+        raise UnsupportedError(
+            f"a kernel reaches the recursion of {', '.join(members)}, which {api} forbids; "
+            "rewrite it as a loop"
+        )
+
+
+def calls(value: Value, *prefixes: str) -> bool:
+    """Whether it is a call of a function whose name starts so."""
+    callee = value.callee if isinstance(value, Instruction) else None
+    return callee is not None and callee.name.startswith(prefixes)
 
 
 def builtin_name(function: Function | None) -> str:

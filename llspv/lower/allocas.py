@@ -19,7 +19,7 @@ from ..ir.builder import Builder
 from ..ir.module import Module
 from ..ir.private_addresses import accesses, move_addresses
 from ..ir.rewrite import rewrite
-from ..ir.uses import builtin_name
+from ..ir.uses import builtin_name, calls
 from ..ir.values import Block, Function, Instruction, Value, constant, integer_of
 from ..options import Settings
 from .legality import MACHINE_WIDTHS
@@ -148,9 +148,9 @@ class _Flow:
         """The slots whose lifetime a block ends, and the earliest place that it unwinds to."""
         found = {}
         for block in self.function.blocks:
-            ended = {i.operands[-1] for i in block.instructions if _calls(i, "llvm.lifetime.end")}
-            saves = [i.operands[-1] for i in block.instructions if _calls(i, "llvm.stackrestore")]
-            places = [self.place[save] for save in saves if _calls(save, "llvm.stacksave")]
+            ended = {i.operands[-1] for i in block.instructions if calls(i, "llvm.lifetime.end")}
+            saves = [i.operands[-1] for i in block.instructions if calls(i, "llvm.stackrestore")]
+            places = [self.place[save] for save in saves if calls(save, "llvm.stacksave")]
             found[block] = ended, min(places, default=len(self.place))
         return found
 
@@ -169,11 +169,6 @@ class _Flow:
             return [] if is_freed else [after for after in block.successors if after in cycle]
 
         return home not in cfg.postorder(onward(home), onward)
-
-
-def _calls(value: Value, prefix: str) -> bool:
-    callee = value.callee if isinstance(value, Instruction) else None
-    return callee is not None and callee.name.startswith(prefix)
 
 
 def _passes_on(user: Instruction) -> bool:

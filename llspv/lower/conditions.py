@@ -9,12 +9,12 @@ from ..ir.body_reader import OPAQUE
 from ..ir.census import Census
 from ..ir.module import CALLED_LISTS
 from ..ir.types import IntType, Type, VectorType
+from ..ir.uses import TRAPS
 from ..ir.values import GlobalVariable, Instruction, nested_constants
 from ..options import Settings
 from . import legality
 from .late_addresses import is_initialized_local, late_addresses
 
-TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
 UNSUPPORTED_EXTENSIONS: Final = {
     "SPV_INTEL_vector_compute": '"VC',
     "SPV_INTEL_io_pipes": "!io_pipe_id ",

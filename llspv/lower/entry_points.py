@@ -13,14 +13,12 @@ from ..ir.rewrite import prepend, replace_uses
 from ..ir.values import Argument, Attributes, Function, Value
 from ..options import Settings
 from .legality import is_plain_parameter, wraps_by_value
-from .wrappers import split_off_bodies
+from .wrappers import split_called_kernels
 
 
 def run(module: Module, settings: Settings) -> None:
-    kernels = [function for function in module.functions if function.is_kernel]
-    called = {i.callee for function in module.definitions for i in function.instructions()}
-    split_off_bodies(module, [kernel for kernel in kernels if kernel in called])
-    for kernel in kernels:
+    split_called_kernels(module)
+    for kernel in [function for function in module.functions if function.is_kernel]:
         _adapt_parameters(module, kernel, settings)
 
 

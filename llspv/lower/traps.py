@@ -10,7 +10,6 @@ but barriers.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final
 
 from ..ir import cfg, types
@@ -19,10 +18,9 @@ from ..ir.editing import copy_blocks
 from ..ir.module import Module
 from ..ir.rewrite import REMOVED, prepend, rewrite
 from ..ir.types import I8, VOID
-from ..ir.uses import builtin_name, callers_of
+from ..ir.uses import TRAPS, builtin_name, callees, callers_of
 from ..ir.values import Argument, Block, Function, Instruction, Value, constant, zero
 from ..options import Settings
-from .conditions import TRAPS
 from .wrappers import open_signatures
 
 _RISKY: Final = frozenset(["atomicrmw", "cmpxchg", "udiv", "sdiv", "urem", "srem", "call.indirect"])
@@ -38,7 +36,7 @@ def run(module: Module, settings: Settings) -> None:
     }
 
     def waited_in(function: Function) -> list[Function]:
-        return [i.callee for i in function.instructions() if i.callee and i.callee in waiting]
+        return [callee for callee in callees(function) if callee in waiting]
 
     standing = set(cfg.postorder([f for f, sites in stays.items() if sites], waited_in))
     bodies = open_signatures(module, [f for f in module.definitions if f in stays or f in standing])
@@ -51,7 +49,7 @@ def run(module: Module, settings: Settings) -> None:
             stays[body] = stays.pop(outer, set())
             standing.discard(outer)
     for function in module.definitions:
-        if function in trapping or function in standing or _calls(function, flags.__contains__):
+        if function in trapping or function in standing or flags.keys() & callees(function):
             sites = stays.get(function, set())
             _rejoin_dead_ends(module, function, sites, waiting)
             _Rewriter(function, flags, trapping, waiting, sites, function in standing).run(module)
@@ -62,10 +60,6 @@ def run(module: Module, settings: Settings) -> None:
 def _is_barrier(function: Function) -> bool:
     name = builtin_name(function)
     return name.startswith(("ControlBarrier", "Group")) and not name.startswith("GroupNonUniform")
-
-
-def _calls(function: Function, test: Callable[[Function], bool]) -> bool:
-    return any(i.callee and test(i.callee) for i in function.instructions())
 
 
 def _before_barriers(function: Function, waiting: set[Function]) -> set[Instruction]:
@@ -156,7 +150,7 @@ class _Rewriter:
         self.flag: Value = flags.get(function, REMOVED)
 
     def run(self, module: Module) -> None:
-        is_read = self.has_bystanders or _calls(self.function, self.flags.__contains__)
+        is_read = self.has_bystanders or self.flags.keys() & callees(self.function)
         if self.flag is REMOVED and is_read:
             prepend(module, self.function, self.make_flag)
         rewrite(module, self.function, self.visit)

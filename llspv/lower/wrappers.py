@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..ir.builder import Builder
 from ..ir.metadata import ATTACHMENT
 from ..ir.module import Module
-from ..ir.uses import references
+from ..ir.uses import called_functions, references
 from ..ir.values import Argument, Function, Value
 
 
@@ -34,6 +34,12 @@ def split_off_bodies(module: Module, functions: list[Function]) -> list[Function
             if call.callee in bodies:
                 call.callee = bodies[call.callee]
     return list(bodies.values())
+
+
+def split_called_kernels(module: Module) -> None:
+    """Nothing may call an entry point."""
+    called = called_functions(module)
+    split_off_bodies(module, [f for f in module.functions if f.is_kernel and f in called])
 
 
 def open_signatures(module: Module, functions: list[Function]) -> dict[Function, Function]:

@@ -8,11 +8,11 @@ from typing import Final
 from ..errors import UnsupportedError
 from ..ir import types
 from ..ir.types import IntType, Type
+from ..ir.uses import BUILT_IN
 from ..ir.values import ConstantInt, Instruction
 from ..libspirv import SPIRVValue, grammar, op
 from .context import FunctionContext, ModuleContext, pointee_of
 
-PREFIX: Final = "__spirv_BuiltIn"
 _IMPORT: Final = grammar.number("LinkageType", "Import")
 _PER_DIMENSION: Final = frozenset([
     "NumWorkgroups", "WorkgroupSize", "WorkgroupId", "LocalInvocationId", "GlobalInvocationId",
@@ -38,18 +38,18 @@ def _variable(context: ModuleContext, term: grammar.Term) -> SPIRVValue:
             spirv.add_capability("GroupNonUniformBallot")  # the one that OpenCL knows
         variable = spirv.add_variable(spirv.add_pointer_type("Input", type))
         context.built_ins[term.name] = variable
-        context.name(variable, PREFIX + term.name)
+        context.name(variable, BUILT_IN + term.name)
         variable.decorate("BuiltIn", term.number)
         context.hint(variable, "Constant")
-        variable.decorate("LinkageAttributes", PREFIX + term.name, _IMPORT)  # drivers look for it
+        variable.decorate("LinkageAttributes", BUILT_IN + term.name, _IMPORT)  # drivers look for it
     return variable
 
 
 def declare_unread(context: ModuleContext) -> None:
     """The built-ins that the IR declares as globals are part of its interface, read or not."""
     for variable in context.ir.variables:
-        if variable.name.startswith(PREFIX) and (table := grammar.enumerants("BuiltIn")):
-            term = table.get(variable.name.removeprefix(PREFIX))
+        if variable.name.startswith(BUILT_IN) and (table := grammar.enumerants("BuiltIn")):
+            term = table.get(variable.name.removeprefix(BUILT_IN))
             if term and context.spirv.requirements.permits_hint(term.need):
                 _variable(context, term)
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from ..errors import UnsupportedError
 from ..ir import cfg
 from ..ir import values as ir
-from ..ir.names import spell
 from ..ir.places import located
-from ..ir.uses import globals_in
+from ..ir.uses import globals_in, refuse_recursion
 from ..libspirv import SPIRVEntry
 from .context import FunctionContext, ModuleContext
 from .execution_modes import add_execution_modes, states_modes
@@ -40,7 +38,7 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
         for kernel in kernels:
             reached[kernel] = cfg.postorder(reached[kernel], uses.__getitem__)
         if any(used in bodies for function in bodies for used in uses[function]):
-            _refuse_recursion(context, [v for values in reached.values() for v in values], uses)
+            _check_call_graph(context, [v for values in reached.values() for v in values], uses)
     arithmetic = {function: _float_arithmetic(function) for function in bodies}
     for kernel in kernels:
         try:
@@ -69,27 +67,15 @@ def add_entry_points(context: ModuleContext, bodies: dict[ir.Function, FunctionC
         context.spirv.add_entry_point(model, context.function(kernel), kernel.name, [*interface])
 
 
-def _refuse_recursion(
+def _check_call_graph(
     context: ModuleContext,
     reached: list[ir.GlobalValue],
     uses: dict[ir.GlobalValue, list[ir.GlobalValue]],
 ) -> None:
     """A driver has a call stack only if it has function pointers."""
-
-    def callees(function: ir.GlobalValue) -> list[ir.GlobalValue]:
-        code = function.instructions() if isinstance(function, ir.Function) else []
-        return [call.callee for call in code if call.callee in uses and call.callee.blocks]
-
-    if context.settings.permits("FunctionPointersINTEL") or not cfg.cycles(
-        reached, uses.__getitem__
-    ):
-        return
-    if cycles := cfg.cycles(reached, callees):
-        members = min(sorted(spell("@", each.name) for each in cycle) for cycle in cycles)
-        raise UnsupportedError(
-            f"a kernel reaches the recursion of {', '.join(members)}, which OpenCL forbids; "
-            "rewrite it as a loop"
-        )
+    has_stack = context.settings.permits("FunctionPointersINTEL")
+    if not has_stack and cfg.cycles(reached, uses.__getitem__):  # which spares a walk of the code
+        refuse_recursion([value for value in reached if isinstance(value, ir.Function)], "OpenCL")
 
 
 def _float_arithmetic(function: ir.Function) -> int:

@@ -15,10 +15,10 @@ from ..ir.places import located
 from ..ir.private_addresses import DERIVING, reads
 from ..ir.rewrite import REMOVED, rewrite
 from ..ir.types import TargetType, Type
-from ..ir.uses import builtin_name, globals_in
+from ..ir.uses import builtin_name, globals_in, refuse_recursion
 from ..ir.values import Function, GlobalVariable, Instruction, Value, integer_of
 from ..libspirv import grammar
-from ..lower.wrappers import split_off_bodies
+from ..lower.wrappers import split_called_kernels
 from ..options import Settings
 from ..translate.builtins import find_builtin
 from .builtins.rules import CASTS
@@ -50,10 +50,9 @@ def run(module: Module, settings: Settings) -> None:
     keep_only(module, kernels)
     for function in module.definitions:
         _check_function(module, function)
-    _refuse_recursion(module)
+    refuse_recursion(module.definitions, "Vulkan")
     _check_variables(module)
-    called = {i.callee for function in module.definitions for i in function.instructions()}
-    split_off_bodies(module, [kernel for kernel in kernels if kernel in called])
+    split_called_kernels(module)
 
 
 def _check_function(module: Module, function: Function) -> None:
@@ -149,18 +148,6 @@ def _drop_decorations(module: Module, instruction: Instruction) -> None:
             raise UnsupportedError(f"on Vulkan, only a conversion can have the decoration {name}")
     attachments = [found[0] for found in ATTACHMENT.finditer(instruction.metadata)]
     instruction.metadata = ", ".join(a for a in attachments if not a.startswith("!spirv."))
-
-
-def _refuse_recursion(module: Module) -> None:
-    def callees(function: Function) -> list[Function]:
-        return [i.callee for i in function.instructions() if i.callee and i.callee.blocks]
-
-    if cycles := cfg.cycles(module.definitions, callees):
-        members = min(sorted(spell("@", each.name) for each in cycle) for cycle in cycles)
-        raise UnsupportedError(
-            f"a kernel reaches the recursion of {', '.join(members)}, which Vulkan forbids; "
-            "rewrite it as a loop"
-        )
 
 
 def _check_variables(module: Module) -> None:

@@ -18,7 +18,7 @@ from ...ir.places import located
 from ...ir.private_addresses import DERIVING, move_addresses, reads
 from ...ir.rewrite import prepend, remove_dead_code, rewrite
 from ...ir.roots import Place, place_of
-from ...ir.uses import globals_in, references
+from ...ir.uses import BUILT_IN, globals_in, references
 from ...ir.values import (
     ConstantExpr,
     Function,
@@ -28,7 +28,6 @@ from ...ir.values import (
 )
 from ...libspirv import grammar
 
-_PREFIX: Final = "__spirv_BuiltIn"
 _ESCAPES: Final = "a built-in variable can be read, but its address cannot be used so"
 
 
@@ -37,7 +36,7 @@ def rewrite_built_ins(module: Module) -> None:
     variables = {
         variable
         for variable in module.variables
-        if variable.name.startswith(_PREFIX) and variable.name.removeprefix(_PREFIX) in known
+        if variable.name.startswith(BUILT_IN) and variable.name.removeprefix(BUILT_IN) in known
     }
     if not variables:
         return

@@ -58,7 +58,7 @@ def _make_private(excinfo: Argument, replaced: dict[Value, Value], b: Builder) -
     b.store(zero(types.PTR), replaced[excinfo])
 
 
-def _calls(instruction: Instruction, prefixes: tuple[str, ...]) -> bool:
+def _calls_import(instruction: Instruction, prefixes: tuple[str, ...]) -> bool:
     callee = instruction.callee
     return callee is not None and not callee.blocks and callee.name.startswith(prefixes)
 
@@ -71,7 +71,7 @@ def _doomed(function: Function) -> set[Block]:
     for block in function.blocks[::-1]:
         after, code = block.successors, block.instructions
         ends = doomed.issuperset(after) if after else code[-1].op == "unreachable"
-        if ends or any(_calls(instruction, _RAISING) for instruction in code):
+        if ends or any(_calls_import(instruction, _RAISING) for instruction in code):
             doomed.add(block)
     return doomed
 
@@ -80,7 +80,7 @@ def _end_error_paths(module: Module, function: Function) -> None:
     doomed = _doomed(function)
     for block in [block for block in function.blocks if block in doomed]:
         code = block.instructions
-        first = next((n for n, i in enumerate(code) if _calls(i, _CPYTHON)), None)
+        first = next((n for n, i in enumerate(code) if _calls_import(i, _CPYTHON)), None)
         if first is None:
             continue
         b = Builder(module, function, block)

@@ -17,7 +17,7 @@ from ...ir.module import Module
 from ...ir.rewrite import rewrite
 from ...ir.shapes import Shapes
 from ...ir.slots import promote
-from ...ir.uses import callers_of, functions_with
+from ...ir.uses import callees, callers_of, functions_with
 from ...ir.values import Function, Instruction, Value, integer_of
 from ...options import Settings
 from ..folding import fold
@@ -41,15 +41,17 @@ def move_to_stack(module: Module, settings: Settings) -> None:
 
     allocating = callers_of(module, functions_with(module, allocates))
 
-    def callees(function: Function) -> list[Function]:
-        return [i.callee for i in function.instructions() if i.callee and i.callee in allocating]
+    def allocating_callees(function: Function) -> list[Function]:
+        return [callee for callee in callees(function) if callee in allocating]
 
     done: set[Function] = set()
-    for function in cfg.postorder([f for f in module.definitions if f in allocating], callees):
+    for function in cfg.postorder(
+        [f for f in module.definitions if f in allocating], allocating_callees
+    ):
         rewrite(
             module, function, lambda b, i: inline(b, i) if i.callee in done else None, ("call",)
         )
-        if callees(function):
+        if allocating_callees(function):
             raise UnsupportedError(f"@{function.name} is recursive, and allocates an array")
         done.add(function)
     drop_unused(module)

@@ -12,7 +12,7 @@ from ...ir import cfg
 from ...ir.builder import Builder
 from ...ir.module import Module
 from ...ir.types import I32
-from ...ir.uses import callers_of, functions_with
+from ...ir.uses import callers_of, calls, functions_with
 from ...ir.values import Argument, Block, Function, Instruction, Value, constant, integer_of
 from ...options import Settings
 from ..triggers import excinfo_of
@@ -23,7 +23,7 @@ _SUCCESSES: Final = (0, (1 << 32) - 2)  # with a value, and with None
 
 def run(module: Module, settings: Settings) -> None:
     def allocates(call: Instruction) -> bool:
-        return call.callee is not None and call.callee.name.startswith("NRT_MemInfo_alloc")
+        return calls(call, "NRT_MemInfo_alloc")
 
     allocating = callers_of(module, functions_with(module, allocates))
     for function in module.definitions:
@@ -80,7 +80,7 @@ def _derived(function: Function, arguments: list[Argument]) -> set[Value]:
 def _changes(instruction: Instruction, visible: set[Value]) -> bool:
     if instruction.op == "store":
         return instruction.operands[1] in visible
-    if instruction.callee and instruction.callee.name.startswith("NRT_"):
+    if calls(instruction, "NRT_"):
         return False
     if instruction.op.startswith("call") or instruction.atomic:
         return not visible.isdisjoint(instruction.operands)

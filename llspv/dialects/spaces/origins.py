@@ -25,7 +25,7 @@ from ...ir.places import located
 from ...ir.shapes import Leaf, Shapes
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 from ...ir.types import Type
-from ...ir.uses import builtin_name, globals_in
+from ...ir.uses import COPIES, builtin_name, globals_in
 from ...ir.values import (
     COMPOUND,
     Argument,
@@ -58,7 +58,6 @@ _ANYWHERE: Final = -sys.maxsize, sys.maxsize
 _CONSTANT_MEMORY: Final = 64 * 1024  # the bytes that every OpenCL device has
 _MOST_INSTANCES: Final = 32  # of one function; further combinations share one more
 _MOST_SPANS: Final = 128  # in one region; what is stored in further ones may be anywhere in it
-COPIES: Final = ("llvm.memcpy", "llvm.memmove")
 MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
 MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
 HEAP: Final = "heap"

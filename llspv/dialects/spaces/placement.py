@@ -17,9 +17,9 @@ from typing import Final
 from ...ir import cfg
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
 from ...ir.types import Type
-from ...ir.uses import builtin_name
+from ...ir.uses import COPIES, builtin_name
 from ...ir.values import ConstantNull, Instruction, Value
-from .origins import COPIES, MASKED_LOADS, MASKED_STORES, Analysis, Instance, is_builtin
+from .origins import MASKED_LOADS, MASKED_STORES, Analysis, Instance, is_builtin
 from .regions import Facts, Origins, join_all, space_of
 
 _READ_ONLY: Final = ("ocl_printf", "ocl_vload")

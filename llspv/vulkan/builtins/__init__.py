@@ -16,7 +16,7 @@ from ...ir import types
 from ...ir.builder import Builder
 from ...ir.module import Module
 from ...ir.rewrite import REMOVED, rewrite_all
-from ...ir.uses import builtin_name
+from ...ir.uses import BUILT_IN, builtin_name
 from ...ir.values import ConstantInt, GlobalValue, Instruction, Value
 from ...options import Settings
 from ...translate.builtins import Builtin, find_builtin, operand_kinds
@@ -93,7 +93,7 @@ def _apply(
     b: Builder, old: Instruction, name: str, rule: Rule, builtin: Builtin, settings: Settings
 ) -> Value | None:
     term, row, type, arguments = builtin.term, builtin.row, old.type, list(old.operands)
-    if builtin.signature.name.startswith("__spirv_BuiltIn"):
+    if builtin.signature.name.startswith(BUILT_IN):
         return rule(b, Call(name, type, arguments, old, builtin, settings))
     slot = None
     if term.has_type and type is types.VOID and arguments:
