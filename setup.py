@@ -17,7 +17,7 @@ COMPILED = {
     "": "pipeline",
     "ir": """block_reader body_reader builder census cfg cursor forms header_reader layout metadata
         module names reader rewrite slots types uses values""",
-    "dialects": "conditions triggers",
+    "dialects": "conditions producers",
     "dialects/opaque_types": "evidence",
     "dialects/opencl": "__init__ images rules work_items",
     "dialects/spaces": "retyping",

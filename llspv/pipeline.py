@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import TextIO
 
 from .dialects import conditions as dialect
-from .dialects import triggers as jit
 from .errors import as_error
 from .ir.census import Census
 from .ir.loader import load
@@ -26,26 +25,26 @@ def _order(backend: Backend) -> list[tuple[Condition, Stages]]:
     """Each run of stages has a gate, so that a plain kernel is spared their conditions too."""
     return [
         (needs.always, {"lower.blocks": needs.always}),
-        (jit.is_foreign, {
-            "dialects.numba.messages": jit.numba_messages,
-            "dialects.kernels": jit.kernels,
-            "dialects.numba": jit.numba,
-            "dialects.addresses": jit.addresses,
-            "dialects.libm": jit.libm,
-            "dialects.neon": jit.neon,
-            "lower.expressions": jit.nvvm_expressions,
-            "dialects.nvvm": jit.nvvm,
-            "dialects.status": jit.status,
+        (dialect.is_foreign, {
+            "dialects.numba.messages": dialect.numba_messages,
+            "dialects.kernels": dialect.kernels,
+            "dialects.numba": dialect.numba,
+            "dialects.addresses": dialect.addresses,
+            "dialects.libm": dialect.libm,
+            "dialects.neon": dialect.neon,
+            "lower.expressions": dialect.nvvm_expressions,
+            "dialects.nvvm": dialect.nvvm,
+            "dialects.status": dialect.status,
         }),
         (needs.always, {
             "dialects.opaque_types": dialect.opaque_types,
             "dialects.opencl": dialect.opencl,
             "dialects.friendly": dialect.friendly,
-            "dialects.externals": jit.externals,
+            "dialects.externals": dialect.externals,
             "lower.constructors": needs.constructors,
             "lower.refusals": needs.refusals,
         }),
-        (jit.is_foreign, {"lower.slots": jit.slots, "dialects.spaces": jit.address_spaces}),
+        (dialect.is_foreign, {"lower.slots": dialect.slots, "dialects.spaces": dialect.address_spaces}),
         (needs.always, backend.interface),
         (needs.always, {
             "lower.allocas": needs.allocas,

@@ -6,8 +6,18 @@ from typing import Final
 
 from ..ir.census import Census
 from ..ir.module import Module
-from ..ir.uses import BUILT_IN
+from ..ir.uses import BUILT_IN, TRAPS
+from ..ir.values import ConstantNull
 from ..options import Settings
+from .producers import (
+    NUMBA_ENVIRONMENT,
+    excinfo_of,
+    is_flat,
+    is_homeless,
+    is_nvvm,
+    is_spir,
+    names_a_machine,
+)
 
 _HANDLE_CALLS: Final = (
     "__translate_sampler_initializer", "__enqueue_kernel_", "__read_pipe", "__write_pipe",
@@ -45,6 +55,9 @@ def has_blocks(module: Module) -> bool:
     return "_block_invoke" in " ".join([function.name for function in module.functions])
 
 
+# The dialects of SPIR
+
+
 def opencl(census: Census, settings: Settings) -> bool:
     return census.declares("_Z", *NOT_MANGLED) or has_blocks(census.module)
 
@@ -62,3 +75,84 @@ def friendly(census: Census, settings: Settings) -> bool:
     if "__spirv_" in names and _holds(names, _FRIENDLY_NAMES):
         return True
     return ".annotation" in names
+
+
+# Those of JITs and of CUDA
+
+
+def is_foreign(census: Census, settings: Settings) -> bool:
+    """Whether the module may follow any convention but SPIR's."""
+    if settings.kernels or settings.status_parameter or not is_spir(census.module):
+        return True
+    for variable in census.variables:
+        if is_homeless(variable) or variable.name.startswith(NUMBA_ENVIRONMENT):
+            return True
+    return "ptx_kernel" in [function.convention for function in census.functions]
+
+
+def kernels(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if settings.kernels or settings.status_parameter or names_a_machine(module):
+        return True
+    return any(function.convention == "ptx_kernel" for function in module.functions)
+
+
+def numba_messages(census: Census, settings: Settings) -> bool:
+    return bool(settings.kernels) and census.declares("NRT_MemInfo_alloc")
+
+
+def status(census: Census, settings: Settings) -> bool:
+    return settings.status_parameter and census.declares(*TRAPS)
+
+
+def numba(census: Census, settings: Settings) -> bool:
+    if any(variable.name.startswith(NUMBA_ENVIRONMENT) for variable in census.variables):
+        return True
+    runtime = "NRT_", "numba_", "PyErr_", "Py_Fatal"
+    return is_flat(census.module, settings) and (
+        any(f.name.startswith(runtime) or excinfo_of(f) for f in census.functions)
+        or any(variable.name.startswith((".const.", "numba.")) for variable in census.variables)
+    )
+
+
+def libm(census: Census, settings: Settings) -> bool:
+    if not (settings.kernels or is_flat(census.module, settings)):
+        return False
+    return any(not f.name.startswith(("llvm.", "_Z")) for f in census.module.declarations)
+
+
+def neon(census: Census, settings: Settings) -> bool:
+    return not is_spir(census.module) and census.declares("llvm.aarch64.neon.")
+
+
+def nvvm(census: Census, settings: Settings) -> bool:
+    module = census.module
+    return is_nvvm(module) or (not is_spir(module) and census.declares("llvm.nvvm.", "__nv_"))
+
+
+def nvvm_expressions(census: Census, settings: Settings) -> bool:
+    return is_nvvm(census.module) and census.has_expressions
+
+
+def addresses(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if is_nvvm(module) or not is_flat(module, settings):
+        return False
+    if any(isinstance(i.operands[0], ConstantNull) for i in census.having("getelementptr")):
+        return True
+    return bool(module.variables) or "inttoptr" in census.by_op or census.has_expressions
+
+
+def slots(census: Census, settings: Settings) -> bool:
+    return is_flat(census.module, settings) and "alloca" in census.by_op
+
+
+def externals(census: Census, settings: Settings) -> bool:
+    module = census.module
+    if settings.kernels:
+        return True
+    return is_nvvm(module) and any(function.is_kernel for function in module.functions)
+
+
+def address_spaces(census: Census, settings: Settings) -> bool:
+    return any(map(is_homeless, census.variables)) or is_flat(census.module, settings)

@@ -12,7 +12,7 @@ from ..ir.uses import builtin_name, references
 from ..ir.values import Function, GlobalValue, GlobalVariable
 from ..options import Settings
 from .divergence import guard_loops
-from .triggers import is_flat
+from .producers import is_flat
 
 _LONGEST_ROUTE: Final = 20
 

@@ -28,8 +28,8 @@ from ..ir.values import (
     zero,
 )
 from ..options import Settings
+from .producers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
 from .status import add_parameter, has_parameter, report
-from .triggers import NUMBA_ENVIRONMENT, excinfo_of, is_nvvm, names_a_machine
 
 _RETURNED_NONE: Final = -2  # Numba's other status for success
 _MARKS: Final = ("spir_kernel", "ptx_kernel")

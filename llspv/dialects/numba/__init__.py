@@ -7,7 +7,7 @@ from ...ir.module import Module
 from ...ir.uses import references
 from ...options import Settings
 from ..formulas import expand_calls
-from ..triggers import NUMBA_ENVIRONMENT, is_flat
+from ..producers import NUMBA_ENVIRONMENT, is_flat
 from . import exceptions, helpers
 
 

@@ -19,7 +19,7 @@ from ...ir.module import Module
 from ...ir.rewrite import prepend, replace_uses
 from ...ir.types import VOID
 from ...ir.values import Argument, Block, Function, Instruction, Value, zero
-from ..triggers import excinfo_of
+from ..producers import excinfo_of
 
 _DESCRIPTIONS: Final = (".const.picklebuf.", ".const.pickledata.", "__excinfo_unwrap_args")
 _BLANK: Final = "llspv.exception"

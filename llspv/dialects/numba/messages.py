@@ -15,7 +15,7 @@ from ...ir.types import I32
 from ...ir.uses import callers_of, calls, functions_with
 from ...ir.values import Argument, Block, Function, Instruction, Value, constant, integer_of
 from ...options import Settings
-from ..triggers import excinfo_of
+from ..producers import excinfo_of
 from .exceptions import description
 
 _SUCCESSES: Final = (0, (1 << 32) - 2)  # with a value, and with None

@@ -8,7 +8,7 @@ from ...errors import UnsupportedError
 from ...ir.module import Module
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE
 from ...options import Settings
-from ..triggers import is_flat, is_nvvm
+from ..producers import is_flat, is_nvvm
 
 
 class Convention(NamedTuple):
