@@ -6,7 +6,17 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from ..errors import UnsupportedError
-from .types import ArrayType, FloatType, IntType, PointerType, StructType, Type, integer
+from .types import (
+    ArrayType,
+    FloatType,
+    IntType,
+    PointerType,
+    StructType,
+    Type,
+    integer,
+    member_type,
+)
+from .values import ConstantInt, Instruction
 
 _SPIR: Final = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
@@ -92,6 +102,16 @@ class DataLayout:
         if isinstance(type, StructType):
             return self._shape(type).offsets[index]
         return index * (self.store_size(type.scalar) if type.lanes else self.size(type.parts[0]))
+
+    def constant_offset(self, address: Instruction) -> int | None:
+        """How far a `getelementptr` is from its base; None if an index is no constant integer."""
+        offset, type = 0, address.element
+        for depth, index in enumerate(address.operands[1:]):
+            if not isinstance(index, ConstantInt):
+                return None
+            offset += self.offset(type, index.signed) if depth else index.signed * self.size(type)
+            type = member_type(type, index.signed) if depth else type
+        return offset
 
     def _shape(self, type: Type) -> _Shape:
         shape = self._shapes.get(type)

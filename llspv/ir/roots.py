@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from . import types
 from .layout import DataLayout
 from .types import Type
-from .values import ConstantExpr, ConstantInt, GlobalVariable, Instruction, Value
+from .values import ConstantExpr, GlobalVariable, Instruction, Value
 
 
 class Place(NamedTuple):
@@ -29,13 +28,10 @@ def place_of(
         if not isinstance(step, Instruction):
             return Place(pointer, offset)
         if step.op == "getelementptr":
-            indices = [i.signed for i in step.operands[1:] if isinstance(i, ConstantInt)]
-            if len(indices) < len(step.operands) - 1:
+            distance = layout.constant_offset(step)
+            if distance is None:
                 return Place(pointer, offset)
-            type: Type = types.array(step.element, 0)
-            for index in indices:
-                offset += layout.offset(type, index)
-                type = types.member_type(type, index)
+            offset += distance
         elif step.op not in ("addrspacecast", "bitcast"):
             return Place(pointer, offset)
         pointer = step.operands[0]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import types
 from .layout import DataLayout
 from .types import ArrayType, PointerType, StructType, Type
-from .values import ConstantInt, ConstantNull, Instruction, Undef, Value, zero
+from .values import ConstantNull, Undef, Value, zero
 
 
 class Leaf(NamedTuple):
@@ -29,20 +29,6 @@ class Shapes:
         self._zeros: dict[Type, list[Value]] = {}
         self._leaves: dict[Type, list[Leaf]] = {}
         self._pointers: dict[Type, bool] = {}
-
-    def offset(self, address: Instruction) -> int | None:
-        """The bytes that a getelementptr adds, if they are constant."""
-        total = 0
-        type: Type | None = None
-        for index in address.operands[1:]:
-            if not isinstance(index, ConstantInt):
-                return None
-            if type is None:
-                total, type = index.signed * self.layout.size(address.element), address.element
-            else:
-                total += self.layout.offset(type, index.signed)
-                type = types.member_type(type, index.signed)
-        return total
 
     # Each scalar by itself
 

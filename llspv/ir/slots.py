@@ -82,7 +82,7 @@ class _Survey:
         self.cells = {s: found for s in candidates if (found := self._cells(s)) is not None}
 
     def _note(self, instruction: Instruction) -> None:
-        op, operands = instruction.op, instruction.operands
+        op, operands, layout = instruction.op, instruction.operands, self.shapes.layout
         place = self.addresses.get(operands[-1] if op == "store" else operands[0])
         callee = instruction.callee.name if instruction.callee else ""
         if op == "debug" or callee.startswith("llvm.lifetime."):
@@ -95,7 +95,7 @@ class _Survey:
             self._escape(operands[:-1])
         elif op == "bitcast" and not instruction.type.lanes:
             self.addresses[instruction] = place
-        elif op == "getelementptr" and (offset := self.shapes.offset(instruction)) is not None:
+        elif op == "getelementptr" and (offset := layout.constant_offset(instruction)) is not None:
             self.addresses[instruction] = place[0], place[1] + offset
         elif callee.startswith("llvm.memset.") and (size := _cleared_size(instruction)):
             self._cleared.setdefault(place[0], []).extend([place[1], place[1] + size])

@@ -8,7 +8,6 @@ from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
 from ..ir import values as ir
 from ..ir.names import spell
-from ..ir.offsets import constant_offset
 from ..ir.uses import globals_in
 from ..libspirv import SPIRVType, SPIRVValue, op
 from .declarations import declare_function, set_linkage
@@ -96,7 +95,7 @@ def _address(context: ModuleContext, address: ir.Instruction) -> SPIRVValue:
     """In bytes, since a driver may lay the element type out in another way than the module does."""
     pointer, *indices = address.operands
     layout, type = context.ir.layout, context.types[pointer.type]
-    offset = constant_offset(layout, address)
+    offset = layout.constant_offset(address)
     if offset is not None:
         indices = [ir.ConstantInt(layout.address_type, offset)]
     elif address.element is not types.I8:

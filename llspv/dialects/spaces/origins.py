@@ -329,7 +329,9 @@ class Analysis:
         base = address.operands[0]
         if isinstance(base, ConstantNull):
             return _arithmetic(self, instance, address, address.operands[1:])
-        return (displaced(self.facts(instance, base)[0], self.shapes.offset(address)),)
+        return (
+            displaced(self.facts(instance, base)[0], self.module.layout.constant_offset(address)),
+        )
 
     def _from_number(self, instance: Instance, cast: Instruction) -> Facts:
         (number,) = cast.operands

@@ -14,6 +14,7 @@ from ...ir.rewrite import REMOVED
 from ...ir.types import I1, I32, VOID, IntType, PointerType, StructType, Type
 from ...ir.uses import builtin_name
 from ...ir.values import Instruction, Value, constant, integer_of, zero
+from ...translate.opcodes import indexed_type
 from . import copies
 from .addresses import Addresses, declared_type, derivation
 from .regions import lies_in
@@ -44,10 +45,7 @@ def _pointee(call: Instruction) -> Type:
     pointer = call.operands[0]
     while step := derivation(pointer):
         if step.op == "getelementptr":
-            type = step.element
-            for index in step.operands[2:]:
-                type = types.member_type(type, integer_of(index) or 0)
-            return type
+            return indexed_type(step)
         pointer = step.operands[0]
     if declared := declared_type(pointer):
         return declared
