@@ -24,16 +24,13 @@ _PLAIN: Final = {
 _ACCESS: Final = {"": 0, "ro": 0, "wo": 1, "rw": 2}
 _OPENCL: Final = re.compile(r"(?:pipe|image([123])d((?:array|buffer|msaa|depth)*))(ro|wo|rw|)")
 _WITHOUT_ACCESS: Final = re.compile(r"(?:pipe|image[123]d(?:_array|_buffer|_msaa|_depth)*)_t")
-_BUFFER: Final = 5
+BUFFER_DIM: Final = 5
 _SPIRV: Final = re.compile(
     r"(Image|SampledImage|Sampler|Event|DeviceEvent|Queue|ReserveId|PipeStorage|Pipe|NamedBarrier"
     r"|CooperativeMatrixKHR|JointMatrixINTEL|VmeImageINTEL|BufferSurfaceINTEL|Avc[A-Za-z]+INTEL)"
     r"(?:[._]_(?:([a-z]+)_)?(\d{1,9}(?:_\d{1,9})*))?"
 )
-_ELEMENTS: Final = {
-    "void": types.VOID, "char": types.I8, "short": types.I16, "int": types.I32, "long": types.I64,
-    "half": types.HALF, "float": types.FLOAT, "double": types.DOUBLE,
-}  # fmt: skip
+_ELEMENTS: Final = {"void": types.VOID, **types.OPENCL_SCALARS}
 _POINTER: Final = re.compile(
     r'(?:%(opencl|spirv)\.([\w.]+)|%"(opencl|spirv)\.([\w.]+)")(?:\s*addrspace\s*\(\d+\))?\s*\*'
     r"(?: +(?:noundef|nocapture|readonly|readnone|writeonly|noalias|nonnull)\b)*( +null\b)?"
@@ -49,7 +46,7 @@ def opencl_type(name: str) -> TargetType | None:
     axes, traits, access = found.groups("")
     if not axes:
         return types.target("spirv.Pipe", (), [_ACCESS[access]])
-    dim = _BUFFER if "buffer" in traits else int(axes) - 1
+    dim = BUFFER_DIM if "buffer" in traits else int(axes) - 1
     flags = [int(trait in traits) for trait in ("depth", "array", "msaa")]
     return types.target("spirv.Image", [types.VOID], [dim, *flags, 0, 0, _ACCESS[access]])
 

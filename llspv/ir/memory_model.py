@@ -1,4 +1,4 @@
-"""The scopes and memory semantics that `__spirv_*` atomics and barriers take as arguments."""
+"""The scopes, memory semantics and memory operands that `__spirv_*` calls take as arguments."""
 
 from typing import Final
 
@@ -10,11 +10,23 @@ WORKGROUP: Final = 2
 SUBGROUP: Final = 3
 INVOCATION: Final = 4
 
+ACQUIRE: Final = 0x2
+RELEASE: Final = 0x4
+ACQUIRE_RELEASE: Final = 0x8
+SEQUENTIAL: Final = 0x10
+ANY_ORDERING: Final = ACQUIRE | RELEASE | ACQUIRE_RELEASE | SEQUENTIAL
+
 ORDERINGS: Final = {
-    "unordered": 0, "monotonic": 0, "acquire": 0x2, "release": 0x4, "acq_rel": 0x8, "seq_cst": 0x10,
+    "unordered": 0, "monotonic": 0, "acquire": ACQUIRE, "release": RELEASE,
+    "acq_rel": ACQUIRE_RELEASE, "seq_cst": SEQUENTIAL,
 }  # fmt: skip
 """By LLVM's names."""
 
 MEMORY_OF_SPACE: Final = {spaces.LOCAL: 0x100, spaces.GLOBAL: 0x200}
 SHARED_MEMORY: Final = 0x300
 """Workgroup and global memory together."""
+
+# The bits of a MemoryAccess.
+VOLATILE: Final = 0x1
+ALIGNED: Final = 0x2
+NONTEMPORAL: Final = 0x4

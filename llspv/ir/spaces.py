@@ -7,3 +7,6 @@ GLOBAL: Final = 1
 CONSTANT: Final = 2
 LOCAL: Final = 3
 GENERIC: Final = 4
+
+PARTS_OF_GLOBAL: Final = (5, 6)
+"""Intel's device-only and host-only memory, under a SPIR triple."""

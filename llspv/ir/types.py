@@ -67,6 +67,11 @@ class FloatType(Type):
         self.bits = bits
         self.fraction_bits = fraction_bits
 
+    @property
+    def bias(self) -> int:
+        """Of the exponent; also the largest exponent."""
+        return (1 << self.bits - self.fraction_bits - 2) - 1
+
 
 class PointerType(Type):
     __slots__ = ("space",)
@@ -211,7 +216,7 @@ def closure(types: Iterable[Type]) -> set[Type]:
 
 _POINTERS: Final = [_intern(PointerType(space)) for space in range(10)]
 VOID: Final = _intern(Type("void"))
-LABEL: Final = _intern(Type("label"))
+_intern(Type("label"))  # only for `KEYWORDS`
 METADATA: Final = _intern(Type("metadata"))
 TOKEN: Final = _intern(Type("token"))
 I1: Final = integer(1)
@@ -224,6 +229,10 @@ BFLOAT: Final = _intern(FloatType("bfloat", 16, 7))
 FLOAT: Final = _intern(FloatType("float", 32, 23))
 DOUBLE: Final = _intern(FloatType("double", 64, 52))
 PTR: Final = pointer()
+OPENCL_SCALARS: Final[dict[str, Type]] = {
+    "char": I8, "short": I16, "int": I32, "long": I64, "half": HALF, "float": FLOAT,
+    "double": DOUBLE,
+}  # fmt: skip
 HOST_ONLY: Final = (
     _intern(FloatType("x86_fp80", 80, 64)),
     _intern(FloatType("fp128", 128, 112)),

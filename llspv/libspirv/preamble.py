@@ -48,10 +48,6 @@ class SPIRVSource(SPIRVEntry):
     def language(self) -> str:
         return grammar.name("SourceLanguage", self.literal(0))
 
-    @property
-    def language_version(self) -> int:
-        return self.literal(1)
-
 
 class SPIRVMemoryModel(SPIRVEntry):
     __slots__ = ()

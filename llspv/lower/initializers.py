@@ -104,11 +104,11 @@ def _patcher(module: Module, patches: list[_Patch]) -> Function:
     done.initializer = ConstantInt(I32, 0)
     b = Builder(module, module.add(Function("addresses.fill", VOID, [], "internal")))
     memory = model.MEMORY_OF_SPACE[spaces.GLOBAL]
-    flag = b.builtin("AtomicLoad", I32, done, model.DEVICE, memory | model.ORDERINGS["acquire"])
+    flag = b.builtin("AtomicLoad", I32, done, model.DEVICE, memory | model.ACQUIRE)
     with b.when(b.icmp("eq", flag, 0)):
         for patch in patches:
             _swap(b, patch)
-        b.builtin("AtomicStore", VOID, done, model.DEVICE, memory | model.ORDERINGS["release"], 1)
+        b.builtin("AtomicStore", VOID, done, model.DEVICE, memory | model.RELEASE, 1)
     b.ret()
     cfg.order_blocks(b.function)
     return b.function

@@ -32,5 +32,5 @@ def run(module: Module, settings: Settings) -> None:
 def _store(stores: dict[GlobalVariable, Value], b: Builder) -> None:
     for variable, value in stores.items():
         b.store(value, variable, variable.align)
-    semantics = model.MEMORY_OF_SPACE[spaces.LOCAL] | model.ORDERINGS["seq_cst"]
+    semantics = model.MEMORY_OF_SPACE[spaces.LOCAL] | model.SEQUENTIAL
     b.builtin("ControlBarrier", VOID, model.WORKGROUP, model.WORKGROUP, semantics)

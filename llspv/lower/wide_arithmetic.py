@@ -77,7 +77,7 @@ def _to_float(b: Builder, instruction: Instruction) -> Value:
     assert isinstance(type, FloatType)
     signed = instruction.op == "sitofp"
     top, dropped = leading_bits(b, magnitude(b, value) if signed else value, 64)
-    bias = (1 << type.bits - type.fraction_bits - 2) - 1
+    bias = type.bias
     exponent = b.resize(dropped, 64)
     exponent = b.select(b.icmp("ugt", exponent, bias), bias, exponent)  # infinite either way
     scale = b.bitcast(b.resize(b.shl(b.add(exponent, bias), type.fraction_bits), type.bits), type)
@@ -96,7 +96,7 @@ def _from_float(b: Builder, instruction: Instruction) -> Value:
     type = value.type
     assert isinstance(type, FloatType)
     bits, fraction = b.bitcast(value, types.integer(type.bits)), type.fraction_bits
-    bias = (1 << type.bits - fraction - 2) - 1
+    bias = type.bias
     shift = b.sub(b.and_(b.lshr(bits, fraction), 2 * bias + 1), bias + fraction)
     significand = b.or_(b.and_(bits, (1 << fraction) - 1), 1 << fraction)
     down = b.select(b.icmp("slt", shift, -fraction), fraction + 1, b.sub(0, shift))

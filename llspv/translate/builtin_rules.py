@@ -15,11 +15,9 @@ from ..libspirv import grammar
 from ..libspirv.requirements import capability, extension, version
 from .signatures import component, is_matrix
 
-_ORDERING_BITS: Final = 0x1E
-_RELEASING: Final = model.ORDERINGS["release"] | model.ORDERINGS["acq_rel"]
-_ACQUIRING: Final = model.ORDERINGS["acquire"] | model.ORDERINGS["acq_rel"]
+_RELEASING: Final = model.RELEASE | model.ACQUIRE_RELEASE
+_ACQUIRING: Final = model.ACQUIRE | model.ACQUIRE_RELEASE
 _CLUSTERED: Final = 3
-_SEQUENTIAL: Final = model.ORDERINGS["seq_cst"]
 _VULKAN_SEMANTICS: Final = 0xF000
 
 
@@ -72,14 +70,14 @@ def _scope(use: Use, scope: int) -> None:
 
 
 def _semantics(use: Use, semantics: int) -> None:
-    use.demand((semantics & _ORDERING_BITS).bit_count() <= 1, "one memory ordering at most")
+    use.demand((semantics & model.ANY_ORDERING).bit_count() <= 1, "one memory ordering at most")
     use.demand(not semantics & (_VULKAN_SEMANTICS | 0x40), "semantics of OpenCL's memory model")
 
 
 def _access(use: Use, index: int, is_second: bool) -> None:
     if is_second:
         use.needs.append((version(1, 4), f"a second memory operand of {use.name}"))
-    if (integer_of(use.operands[index]) or 0) & grammar.number("MemoryAccess", "Aligned"):
+    if (integer_of(use.operands[index]) or 0) & model.ALIGNED:
         align = integer_of(use.operands[index + 1]) or 0
         use.demand(align.bit_count() == 1, f"an alignment that is a power of two, not {align}")
 
@@ -100,8 +98,8 @@ def _atomic(use: Use) -> None:
         failure = integer_of(use.operands[3]) or 0
         use.demand(not failure & _RELEASING, "no release ordering for when it fails")
         success = integer_of(use.operands[2])
-        covering = _SEQUENTIAL | (_ACQUIRING if failure & _ACQUIRING else 0)
-        is_covered = not failure & _ORDERING_BITS or success is None or success & covering
+        covering = model.SEQUENTIAL | (_ACQUIRING if failure & _ACQUIRING else 0)
+        is_covered = not failure & model.ANY_ORDERING or success is None or success & covering
         use.demand(is_covered, "an ordering that is no weaker when it succeeds than when it fails")
 
 

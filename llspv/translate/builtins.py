@@ -25,7 +25,7 @@ from .builtin_rules import Use, apply_rules, has_rules
 from .context import FunctionContext, pointee_of
 from .images import with_texel_operands
 from .pointees import is_storable
-from .signatures import Shape, component, is_matrix, row_of
+from .signatures import BOOLS, Shape, component, is_matrix, row_of
 
 _ROUNDING: Final = {"rte": "RTE", "rtz": "RTZ", "rtp": "RTP", "rtn": "RTN"}
 # Later versions dropped these for instructions that do the same.
@@ -39,7 +39,6 @@ _CONSTANTS: Final = (op.ConstantSampler, op.ConstantNull)
 _MOST_PLANS: Final = 64
 _MOST_VERDICTS: Final = 32
 _MOST_ARGUMENTS: Final = 32
-_BOOLS: Final = frozenset(["b", "B", "B~"])
 _TAKE_FUNCTIONS: Final = ("OpEnqueueKernel", "OpGetKernel")
 _UNVALIDATED: Final = ("OpConstantPipeStorage", "OpTaskSequence")
 # These need a type that LLVM IR cannot spell, or shape the module.
@@ -193,7 +192,7 @@ def finish(
     operands: list[Operand],
 ) -> SPIRVValue:
     """Add the instruction. A bool that is wanted as an integer is 1, or -1 in a vector."""
-    type = call.type.like(types.I1) if builtin.row[0] in _BOOLS else call.type
+    type = call.type.like(types.I1) if builtin.row[0] in BOOLS else call.type
     held = None if type is types.VOID else context.types[type]
     result = context.spirv.create(SPIRVValue, opcode, operands, held)
     context.block.instructions.append(result)
@@ -304,7 +303,7 @@ def _plan(builtin: Builtin, key: tuple[Type, ...], arguments: list[Value]) -> Pl
     for index, type in enumerate(given):
         pattern = _pattern(builtin, index)
         if not isinstance(type, PointerType):
-            steps.append(types.I1 if pattern in _BOOLS and type.bits > 1 else None)
+            steps.append(types.I1 if pattern in BOOLS and type.bits > 1 else None)
         elif pattern[0] == "*" and pattern != "*?":
             steps.append(shape.exact(pattern[1:]))
         else:

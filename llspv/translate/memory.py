@@ -5,16 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from ..errors import UnsupportedError
+from ..ir import memory_model as model
 from ..ir import spaces, types
 from ..ir.values import Instruction, Value
-from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, grammar, op
+from ..libspirv import SPIRVType, SPIRVValue, SPIRVVariable, op
 from ..libspirv.requirements import capability
 from .context import FunctionContext, Handler, pointee_of
 from .opcodes import MAX_ALIGNMENT, indexed_type
 
-_VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
-_ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
-_NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
 _CONSTANT_POINTER: Final = types.pointer(spaces.CONSTANT)
 
 
@@ -44,8 +42,8 @@ def _variable_length_array(context: FunctionContext, slot: Instruction) -> SPIRV
 
 
 def _access(instruction: Instruction) -> int:
-    mask = _ALIGNED | _VOLATILE if instruction.flags else _ALIGNED
-    return mask | _NONTEMPORAL if "!nontemporal " in instruction.metadata else mask
+    mask = model.ALIGNED | model.VOLATILE if instruction.flags else model.ALIGNED
+    return mask | model.NONTEMPORAL if "!nontemporal " in instruction.metadata else mask
 
 
 def _stored_pointer(context: FunctionContext, pointer: Value, plain: SPIRVType) -> SPIRVType:

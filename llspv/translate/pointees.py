@@ -18,14 +18,10 @@ from ..ir.types import PointerType, Type
 from ..ir.uses import builtin_name
 from ..ir.values import Argument, Function, Value
 
-_OPENCL_SCALARS: Final[dict[str, Type]] = {
-    "char": types.I8, "short": types.I16, "int": types.I32, "long": types.I64,
-    "half": types.HALF, "float": types.FLOAT, "double": types.DOUBLE,
-}  # fmt: skip
 _OPENCL_POINTER: Final = (
     r"u?([a-z]+)(?:(2|3|4|8|16)| __attribute__\(\(ext_vector_type\((2|3|4|8|16)\)\)\))?\*"
 )
-_STORABLE: Final = frozenset(_OPENCL_SCALARS.values())
+_STORABLE: Final = frozenset(types.OPENCL_SCALARS.values())
 
 
 def parameter_pointees(module: Module, function: Function) -> dict[Argument, Type]:
@@ -70,9 +66,9 @@ def is_storable(type: Type) -> bool:
 @lru_cache(maxsize=256)
 def _opencl_pointee(name: str) -> Type | None:
     parts = re.fullmatch(_OPENCL_POINTER, name)
-    if not parts or parts[1] not in _OPENCL_SCALARS:
+    if not parts or parts[1] not in types.OPENCL_SCALARS:
         return None
-    scalar, lanes = _OPENCL_SCALARS[parts[1]], int(parts[2] or parts[3] or 0)
+    scalar, lanes = types.OPENCL_SCALARS[parts[1]], int(parts[2] or parts[3] or 0)
     return types.vector(scalar, lanes) if lanes else scalar
 
 

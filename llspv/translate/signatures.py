@@ -24,6 +24,8 @@ from ..ir import types
 from ..ir.types import FloatType, IntType, PointerType, TargetType, Type
 
 MATRIX: Final = "spirv.CooperativeMatrixKHR"
+BOOLS: Final = frozenset(["b", "B", "B~"])
+"""The patterns for a bool, which a call may spell as any integer."""
 
 _GROUP_INTEGER: Final = "IAdd IMul SMin UMin SMax UMax BitwiseAnd BitwiseOr BitwiseXor"
 _GROUP_FLOAT: Final = "FAdd FMul FMin FMax"

@@ -16,7 +16,9 @@ from ..options import Settings
 from ..targets import MAX_FIELDS
 
 # Intel's address spaces, which mean this only under a SPIR triple.
-_PARTS_OF_GLOBAL: Final = {5: "DeviceOnlyINTEL", 6: "HostOnlyINTEL"}
+_PARTS_OF_GLOBAL: Final = dict(
+    zip(spaces.PARTS_OF_GLOBAL, ["DeviceOnlyINTEL", "HostOnlyINTEL"], strict=True)
+)
 _CODE: Final = 9
 _NOT_OPAQUE: Final = (
     op.TypeVoid, op.TypeBool, op.TypeInt, op.TypeFloat, op.TypeVector, op.TypeMatrix, op.TypeArray,
@@ -34,7 +36,7 @@ class TypeMap(dict[ir.Type, SPIRVType]):
         super().__init__()
         self._spirv, self._settings, self.layout = spirv, settings, module.layout
         is_spir = module.triple.startswith("spir")
-        self.parts_of_global = tuple(_PARTS_OF_GLOBAL) if is_spir else ()
+        self.parts_of_global = spaces.PARTS_OF_GLOBAL if is_spir else ()
         """The address spaces for device-only and host-only memory."""
         self.splits_global = bool(settings.extensions) and settings.permits(
             "USMStorageClassesINTEL"

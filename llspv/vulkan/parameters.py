@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from ..errors import UnsupportedError
+from ..ir import memory_model as model
 from ..ir import spaces, types
 from ..ir.builder import Builder
 from ..ir.layout import DataLayout, alignment_at, round_up
@@ -138,7 +139,8 @@ class _Reader:
         slot = b.alloca(types.array(I32, -(-size // 4)), max(align, 4))
         if size > abi.PUSH_CONSTANT_BYTES:
             source, known = self._address(offset), alignment_at(4, offset)
-            b.builtin("CopyMemorySized", types.VOID, slot, source, constant(I64, size), 2, known)
+            length = constant(I64, size)
+            b.builtin("CopyMemorySized", types.VOID, slot, source, length, model.ALIGNED, known)
         else:
             for at in range(0, size, 4):
                 b.store(self._bytes(offset + at, min(size - at, 4)), b.offset(slot, at))

@@ -22,7 +22,7 @@ _REGISTERS: Final = {
 }  # fmt: skip
 _FENCES: Final = {"cta": model.WORKGROUP, "gl": model.DEVICE, "sys": model.CROSS_DEVICE}
 _COUNTER: Final = "llspv.barrier.count"
-FENCED: Final = model.ORDERINGS["seq_cst"] | model.SHARED_MEMORY
+FENCED: Final = model.SEQUENTIAL | model.SHARED_MEMORY
 RELAXED: Final = Atomic("monotonic", "device", "monotonic")
 
 

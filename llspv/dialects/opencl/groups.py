@@ -10,10 +10,10 @@ from ...ir.builder import Builder
 from ...ir.memory_model import SUBGROUP, WORKGROUP
 from ...ir.types import I1, I32
 from ...ir.values import Value, integer_of
+from ...libspirv import grammar
 from .rules import Call, Rule, RuleTable, as_size, instruction, predicate, typed
 
 _OPERATIONS: Final = {"reduce": 0, "scan_inclusive": 1, "scan_exclusive": 2}
-_CLUSTERED: Final = 3
 # The instruction's name after "Group", with {} for the kind of number.
 _ARITHMETIC: Final = {
     "add": "{}Add", "mul": "{}Mul", "min": "{}Min", "max": "{}Max", "and": "BitwiseAnd",
@@ -65,7 +65,8 @@ def _non_uniform(b: Builder, call: Call) -> Value | None:
 
 
 def _clustered(b: Builder, call: Call) -> Value | None:
-    return _combine(b, call, "GroupNonUniform{}", _CLUSTERED, _cluster_size(call.arguments[1]))
+    operation = grammar.number("GroupOperation", "ClusteredReduce")
+    return _combine(b, call, "GroupNonUniform{}", operation, _cluster_size(call.arguments[1]))
 
 
 def _vote(prefix: str) -> Rule:

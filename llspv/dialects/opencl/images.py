@@ -8,16 +8,16 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import cfg, types
 from ...ir.builder import Builder
+from ...ir.handles import BUFFER_DIM
 from ...ir.types import FLOAT, I32, TargetType
 from ...ir.values import Instruction, Value, constant, integer_of
 from .rules import Call, RuleTable, typed
 
 _LOD, _GRAD, _SAMPLE = 0x2, 0x4, 0x40
 _EXTEND: Final = {"i": 0x1000, "ui": 0x2000}
-_BUFFER: Final = 5
 _READ_ONLY, _WRITE_ONLY = 0, 1
 _ADDRESSING_MODES: Final = 5
-_COORDINATES: Final = {0: 1, 1: 2, 2: 3, _BUFFER: 1}  # by Dim
+_COORDINATES: Final = {0: 1, 1: 2, 2: 3, BUFFER_DIM: 1}  # by Dim
 _AXES: Final = {"get_image_width": 0, "get_image_height": 1, "get_image_depth": 2}
 # The instruction, and what OpenCL's enumeration adds to SPIR-V's.
 _QUERIES: Final = {
@@ -35,7 +35,7 @@ class _Shape:
         self.dim, _, self.arrayed, self.multisampled = type.numbers[:4]
         self.access = type.numbers[6] if type.numbers[6:] else None
         self.axes = _COORDINATES.get(self.dim, 2)
-        self.has_levels = self.dim != _BUFFER and not self.multisampled
+        self.has_levels = self.dim != BUFFER_DIM and not self.multisampled
         self.sampled = types.target("spirv.SampledImage", type.parts, type.numbers)
 
     def is_addressed_by(self, coordinate: Value) -> bool:

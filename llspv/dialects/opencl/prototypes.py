@@ -21,10 +21,6 @@ from ...ir.types import I32, IntType, PointerType, TargetType, Type
 _Test = Callable[[Type, Type], bool]
 """Whether a type fits, given T."""
 
-SCALARS: Final[dict[str, Type]] = {
-    "char": types.I8, "short": types.I16, "int": I32, "long": types.I64,
-    "half": types.HALF, "float": types.FLOAT, "double": types.DOUBLE,
-}  # fmt: skip
 _INTEGERS: Final = (types.I8, types.I16, I32, types.I64)
 _FLOATS: Final = (types.HALF, types.FLOAT, types.DOUBLE)
 _LANES: Final = (0, 2, 3, 4, 8, 16)
@@ -75,7 +71,7 @@ _WORDS: Final[dict[str, _Test]] = {
 def named_type(name: str) -> Type:
     """A type such as `uint` or `float4`."""
     stem = name.rstrip("0123456789")
-    scalar = SCALARS[stem.removeprefix("u")]
+    scalar = types.OPENCL_SCALARS[stem.removeprefix("u")]
     return types.vector(scalar, int(name[len(stem) :])) if stem != name else scalar
 
 

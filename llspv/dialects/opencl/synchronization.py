@@ -41,7 +41,7 @@ def semantics(b: Builder, order: Value, memory: int = 0) -> Value:
     """A `memory_order` as memory semantics, which name `memory` unless they are relaxed."""
     bits = {number: model.ORDERINGS[name] for number, name in ORDERS.items()}
     table = {number: ordering and ordering | memory for number, ordering in bits.items()}
-    return look_up(b, order, table, model.ORDERINGS["seq_cst"] | memory)
+    return look_up(b, order, table, model.SEQUENTIAL | memory)
 
 
 def _fenced_memory(b: Builder, flags: Value) -> Value:

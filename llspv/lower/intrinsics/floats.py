@@ -176,8 +176,7 @@ def _saturating_conversion(b: Builder, call: Call) -> Value:
     scalar = value.type.scalar
     assert isinstance(scalar, FloatType)
     power = bits - (op == "fptosi")
-    largest_power = (1 << scalar.bits - scalar.fraction_bits - 2) - 1
-    bound = 2.0**power if power <= largest_power else math.inf
+    bound = 2.0**power if power <= scalar.bias else math.inf
     result = b.select(b.fcmp("oge", value, bound), (1 << power) - 1, b.cast(op, value, call.type))
     if op == "fptoui":
         return b.select(b.fcmp("ogt", value, 0), result, 0)

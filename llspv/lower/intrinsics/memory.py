@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
+from ...ir import memory_model as model
 from ...ir import spaces, types
 from ...ir.builder import Builder
 from ...ir.layout import alignment_at
@@ -13,7 +14,6 @@ from ...ir.types import I8, VOID, Type
 from ...ir.values import Value, constant, integer_of
 from .rules import Call, Rule, formula
 
-_VOLATILE, _ALIGNED = 0x1, 0x2
 _MOST_UNROLLED: Final = 16
 
 
@@ -41,7 +41,7 @@ def _copy(b: Builder, call: Call) -> Value:
     length = _length(b, length)
     align = min(call.alignment(0) or 1, call.alignment(1) or 1, 1 << 31)
     if integer_of(length) != 0:  # a constant size of zero is invalid
-        access = _ALIGNED | _VOLATILE * bool(integer_of(volatile))
+        access = model.ALIGNED | model.VOLATILE * bool(integer_of(volatile))
         b.builtin("CopyMemorySized", VOID, target, source, length, access, align)
     return REMOVED
 

@@ -19,7 +19,6 @@ from . import copies
 from .addresses import Addresses, declared_type, derivation
 from .regions import lies_in
 
-_VOLATILE, _ALIGNED = 0x1, 0x2
 _Rule = Callable[[Builder, Instruction, Addresses], Value | None]
 
 
@@ -28,8 +27,8 @@ def _manner(words: list[Value]) -> tuple[int, bool]:
     numbers, aligns, volatile = [integer_of(word) or 0 for word in words], [], False
     while numbers:
         mask = numbers.pop(0)
-        volatile |= bool(mask & _VOLATILE)
-        aligns.append(numbers.pop(0) if mask & _ALIGNED and numbers else 0)
+        volatile |= bool(mask & model.VOLATILE)
+        aligns.append(numbers.pop(0) if mask & model.ALIGNED and numbers else 0)
         del numbers[: (mask & 0x18).bit_count()]  # the scopes of the Vulkan memory model
     align = min(aligns, default=0)
     return align & -align, volatile

@@ -148,7 +148,7 @@ class PointsTo:
         }
         # An initializer may cast among the spaces of global memory too.
         casts = {(spaces.CONSTANT, spaces.GLOBAL), (spaces.GLOBAL, spaces.CONSTANT), *casts}
-        casts |= {(spaces.GLOBAL, 5), (spaces.GLOBAL, 6)}
+        casts |= {(spaces.GLOBAL, part) for part in spaces.PARTS_OF_GLOBAL}
         for _ in kinds:
             for start, end in casts:
                 if start != spaces.GENERIC:

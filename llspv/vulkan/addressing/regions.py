@@ -28,7 +28,7 @@ KINDS_OF_SPACE: Final = {
     spaces.CONSTANT: 1 << DEVICE,
     spaces.LOCAL: 1 << WORKGROUP | 1 << HOST_SIZED,
     spaces.GENERIC: EVERY_KIND,
-    **dict.fromkeys([spaces.GLOBAL, 5, 6], 1 << DEVICE),
+    **dict.fromkeys([spaces.GLOBAL, *spaces.PARTS_OF_GLOBAL], 1 << DEVICE),
 }
 """As sets of bits. A table counts for the space that it is declared in."""
 

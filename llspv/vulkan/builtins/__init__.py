@@ -20,7 +20,7 @@ from ...ir.uses import BUILT_IN, builtin_name
 from ...ir.values import ConstantInt, GlobalValue, Instruction, Value
 from ...options import Settings
 from ...translate.builtins import Builtin, find_builtin, operand_kinds
-from ...translate.signatures import Shape
+from ...translate.signatures import BOOLS, Shape
 from .rules import CASTS, NATIVE, Call, Rule
 
 # Each module of rules, with how its names start. It is imported when one is met.
@@ -44,7 +44,6 @@ _TABLES: Final = {
 }  # fmt: skip
 _OF_OTHER_STAGES: Final = ("ocl_", "glsl_", "Parameter", "ControlBarrier", "MemoryBarrier")
 _VISITED: Final = frozenset(["call", *CASTS])
-_BOOLS: Final = frozenset(["b", "B", "B~"])
 _NUMBERS: Final = frozenset(["i1", "i8", "i16", "i32", "i64", "half", "float", "double"])
 
 
@@ -107,10 +106,10 @@ def _apply(
         if each.bits and each.scalar.text not in _NUMBERS:
             raise UnsupportedError(f"the builtin {term.name} cannot take or give the type {each}")
     for index, pattern in enumerate(row[1 : len(arguments) + 1]):
-        is_bool = (row[1] if pattern == "@0" else pattern) in _BOOLS
+        is_bool = (row[1] if pattern == "@0" else pattern) in BOOLS
         if is_bool and arguments[index].type.bits > 1:
             arguments[index] = b.icmp("ne", arguments[index], 0)
-    wanted = type.like(types.I1) if row[0] in _BOOLS else type
+    wanted = type.like(types.I1) if row[0] in BOOLS else type
     result = rule(b, Call(name, wanted, arguments, old, builtin, settings))
     if result is None or result is REMOVED:
         return result

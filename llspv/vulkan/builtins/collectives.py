@@ -47,7 +47,7 @@ _NEUTRAL: Final = {"FAdd": -0.0, "FMin": math.nan, "FMax": math.nan}
 
 
 def barrier(b: Builder, scope: int = model.WORKGROUP, memory: int = _LOCAL_MEMORY) -> Value:
-    return b.builtin("ControlBarrier", VOID, scope, scope, memory | model.ORDERINGS["acq_rel"])
+    return b.builtin("ControlBarrier", VOID, scope, scope, memory | model.ACQUIRE_RELEASE)
 
 
 class _Table:

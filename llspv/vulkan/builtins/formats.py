@@ -25,7 +25,8 @@ def fraction_bits(type: Type) -> int:
 
 
 def bias(type: Type) -> int:
-    return (1 << type.bits - fraction_bits(type) - 2) - 1
+    assert isinstance(type.scalar, FloatType)
+    return type.scalar.bias
 
 
 def sign_bit(type: Type) -> int:

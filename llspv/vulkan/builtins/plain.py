@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...ir import memory_model as model
 from ...ir.builder import Builder
 from ...ir.rewrite import REMOVED
 from ...ir.types import I32, VOID, FloatType
 from ...ir.values import Instruction, Value, integer_of
-from ...libspirv import grammar
 from .rules import Call, Rule
 
 _BINARY: Final = {
@@ -99,8 +99,8 @@ def _access(b: Builder, call: Call) -> Value:
     pointer, *rest = call.arguments
     stored = rest.pop(0) if call.name == "Store" else None
     mask, *more = [integer_of(value) or 0 for value in rest] or [0]
-    volatile = bool(mask & grammar.number("MemoryAccess", "Volatile"))
-    align = more[0] if mask & grammar.number("MemoryAccess", "Aligned") else 0
+    volatile = bool(mask & model.VOLATILE)
+    align = more[0] if mask & model.ALIGNED else 0
     call.demand(align.bit_count() <= 1, f"an alignment that is a power of two, not {align}")
     if stored:
         return b.store(stored, pointer, align, volatile)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...ir import memory_model as model
 from ...ir import spaces, types
 from ...ir.types import I32, Type
 from ...ir.values import ConstantInt, GlobalVariable, Instruction, Undef, Value
@@ -18,9 +19,6 @@ from .built_in_variables import host_constant
 QUEUE_FAMILY: Final = grammar.number("Scope", "QueueFamily")
 """All that runs on the device, without the feature that the scope Device needs."""
 
-_VOLATILE: Final = grammar.number("MemoryAccess", "Volatile")
-_ALIGNED: Final = grammar.number("MemoryAccess", "Aligned")
-_NONTEMPORAL: Final = grammar.number("MemoryAccess", "Nontemporal")
 _AVAILABLE: Final = grammar.number("MemoryAccess", "MakePointerAvailable")
 _VISIBLE: Final = grammar.number("MemoryAccess", "MakePointerVisible")
 _NON_PRIVATE: Final = grammar.number("MemoryAccess", "NonPrivatePointer")
@@ -73,14 +71,14 @@ def has_memory_model(context: FunctionContext) -> bool:
 
 
 def _access(context: FunctionContext, instruction: Instruction, pointer: Value) -> list[Operand]:
-    space, mask = types.space_of(pointer.type), _VOLATILE * ("volatile" in instruction.flags)
+    space, mask = types.space_of(pointer.type), model.VOLATILE * ("volatile" in instruction.flags)
     if space != spaces.PRIVATE and has_memory_model(context):
         mask |= _NON_PRIVATE  # barriers order only the accesses that say so
     if space != spaces.GLOBAL:
         return [mask] if mask else []
-    mask |= _ALIGNED | _NONTEMPORAL * ("!nontemporal " in instruction.metadata)
+    mask |= model.ALIGNED | model.NONTEMPORAL * ("!nontemporal " in instruction.metadata)
     align = min(instruction.align, MAX_ALIGNMENT)
-    if mask & _VOLATILE and has_memory_model(context):
+    if mask & model.VOLATILE and has_memory_model(context):
         # There, Volatile alone may stay in a cache that other work-groups do not see.
         mask |= _VISIBLE if instruction.op == "load" else _AVAILABLE
         return [mask, align, context.value(ConstantInt(I32, QUEUE_FAMILY))]

@@ -27,11 +27,6 @@ from .memory import QUEUE_FAMILY, address, has_memory_model
 
 PREFIXES: Final = ("Atomic", "ControlBarrier", "MemoryBarrier")
 
-_ACQUIRE: Final = model.ORDERINGS["acquire"]
-_RELEASE: Final = model.ORDERINGS["release"]
-_BOTH: Final = model.ORDERINGS["acq_rel"]
-_SEQUENTIAL: Final = model.ORDERINGS["seq_cst"]
-_ANY_ORDERING: Final = _ACQUIRE | _RELEASE | _BOTH | _SEQUENTIAL
 _BUFFERS: Final = grammar.number("MemorySemantics", "UniformMemory")
 _AVAILABLE: Final = grammar.number("MemorySemantics", "MakeAvailable")
 _VISIBLE: Final = grammar.number("MemorySemantics", "MakeVisible")
@@ -70,8 +65,8 @@ def synchronize(context: FunctionContext, call: Instruction, builtin: Builtin) -
         operands[index] = context.value(ConstantInt(I32, number))
     if opcode == op.MemoryBarrier and not semantics[1]:  # it orders nothing, which Vulkan forbids
         return context.value(ConstantInt(I32, 0))
-    if opcode == op.AtomicLoad and semantics[2] and _stated(call.operands[2]) & _SEQUENTIAL:
-        fence = _semantics(_stated(call.operands[2]), _BOTH, True, has_model)
+    if opcode == op.AtomicLoad and semantics[2] and _stated(call.operands[2]) & model.SEQUENTIAL:
+        fence = _semantics(_stated(call.operands[2]), model.ACQUIRE_RELEASE, True, has_model)
         context.perform(op.MemoryBarrier, operands[1], context.value(ConstantInt(I32, fence)))
     type = None if call.type is VOID else context.types[call.type]
     return context.spirv.add_instruction(context.block, opcode, type, *operands)
@@ -98,12 +93,18 @@ def _restate(
             scopes[index] = scope
         elif kind == "IdMemorySemantics":
             only_reads = opcode == op.AtomicLoad or bool(semantics)
-            most = _ACQUIRE if only_reads else _RELEASE if opcode == op.AtomicStore else _BOTH
+            most = (
+                model.ACQUIRE
+                if only_reads
+                else model.RELEASE
+                if opcode == op.AtomicStore
+                else model.ACQUIRE_RELEASE
+            )
             stated = _stated(operand)
             if not only_reads and opcode == op.AtomicCompareExchange and len(call.operands) > 3:
                 stated |= _stated(call.operands[3])
-            if opcode == op.ControlBarrier and not stated & _ANY_ORDERING:
-                stated |= _BOTH  # as OpenCL's drivers take it
+            if opcode == op.ControlBarrier and not stated & model.ANY_ORDERING:
+                stated |= model.ACQUIRE_RELEASE  # as OpenCL's drivers take it
             stated *= scope != model.INVOCATION
             semantics[index] = _semantics(stated, most, is_atomic, has_model)
     return scopes, semantics
@@ -111,16 +112,28 @@ def _restate(
 
 def _stated(semantics: Value) -> int:
     known = integer_of(semantics)
-    return _SEQUENTIAL | model.SHARED_MEMORY if known is None else known
+    return model.SEQUENTIAL | model.SHARED_MEMORY if known is None else known
 
 
 def _semantics(stated: int, most: int, is_atomic: bool, has_model: bool) -> int:
     """An ordered atomic orders all memory, as in LLVM; a barrier, the memory that it names."""
-    acquires = bool(stated & (_ACQUIRE | _BOTH | _SEQUENTIAL)) and most != _RELEASE
-    releases = bool(stated & (_RELEASE | _BOTH | _SEQUENTIAL)) and most != _ACQUIRE
+    acquires = (
+        bool(stated & (model.ACQUIRE | model.ACQUIRE_RELEASE | model.SEQUENTIAL))
+        and most != model.RELEASE
+    )
+    releases = (
+        bool(stated & (model.RELEASE | model.ACQUIRE_RELEASE | model.SEQUENTIAL))
+        and most != model.ACQUIRE
+    )
     memory = model.SHARED_MEMORY if is_atomic else stated & model.SHARED_MEMORY
     if not (memory and (acquires or releases)):
         return 0
-    ordering = _BOTH if acquires and releases else _ACQUIRE if acquires else _RELEASE
+    ordering = (
+        model.ACQUIRE_RELEASE
+        if acquires and releases
+        else model.ACQUIRE
+        if acquires
+        else model.RELEASE
+    )
     flushes = (_VISIBLE * acquires | _AVAILABLE * releases) * has_model
     return ordering | flushes | memory & _LOCAL | _BUFFERS * bool(memory & _GLOBAL)
