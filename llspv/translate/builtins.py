@@ -207,13 +207,17 @@ def finish(
     return context.emit(op.Select, context.types[call.type], result, *arms)
 
 
-def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+def returned_in_memory(call: Instruction, name: str) -> Type:
     """C++ returns a struct through a first parameter."""
     assert call.callee is not None
-    marks = [call.argument_attributes(0), *(a.attributes for a in call.callee.arguments[:1])]
-    type = next((mark.pointee for mark in marks if "sret" in mark.arguments), None)
-    if type is None:
-        raise UnsupportedError(f"{builtin.term.name} has a result")
+    for marks in (call.argument_attributes(0), *(a.attributes for a in call.callee.arguments[:1])):
+        if "sret" in marks.arguments and marks.pointee:
+            return marks.pointee
+    raise UnsupportedError(f"{name} has a result")
+
+
+def _through_sret(context: FunctionContext, call: Instruction, builtin: Builtin) -> SPIRVValue:
+    type = returned_in_memory(call, builtin.term.name)
     if call.operands[0].type is types.pointer(spaces.CONSTANT):
         raise UnsupportedError("constant memory (address space 2) cannot be written")
     direct = call.copy(call.operands[1:], type)

@@ -1,5 +1,6 @@
 """Builds from core instructions the builtins whose extension or version is not allowed.
 
+They serve OpenCL C's functions too, which have become these builtins by now.
 A call whose types do not fit is left for `translate`, which says what is wrong with it.
 """
 

@@ -11,7 +11,7 @@ from typing import Final
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.values import Value, constant
-from .rules import Call, RuleTable, typed
+from .rules import Call, RuleTable, instruction, typed
 
 _BITS: Final = "BitInstructions"
 _PACKED_4X8: Final = 0
@@ -71,15 +71,6 @@ def _extract(b: Builder, call: Call) -> Value:
     return _unless_empty(b, count, field, 0)
 
 
-def _reverse(b: Builder, call: Call) -> Value:
-    if call.settings.permits(_BITS):
-        return b.builtin("BitReverse", call.type, *call.arguments)
-    from ...ir.editing import intrinsic
-
-    lanes = f"v{call.type.lanes}" if call.type.lanes else ""
-    return intrinsic(b, f"bitreverse.{lanes}i{call.type.bits}", call.type, *call.arguments)
-
-
 _PACKED: Final = "4x8packed_([su][su])_u?int"
 RULES: Final = RuleTable(
     {
@@ -90,6 +81,6 @@ RULES: Final = RuleTable(
         f"dot_acc_sat_{_PACKED}": typed("int(uint, uint, int)", _dot),
         "bitfield_insert": typed("I T(T, T, uint, uint)", _insert),
         "bitfield_extract_(signed|unsigned)": typed("I T(T, uint, uint)", _extract),
-        "bit_reverse": typed("I T(T)", _reverse),
+        "bit_reverse": typed("I T(T)", instruction("BitReverse")),
     }
 )

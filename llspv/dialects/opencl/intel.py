@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from ...ir import types
 from ...ir.builder import Builder
 from ...ir.types import PointerType
 from ...ir.values import Value
 from .rules import Call, RuleTable, instruction, pointing_to, typed
-
-_BFLOAT16: Final = "BFloat16ConversionINTEL"
 
 
 def _block(b: Builder, call: Call) -> Value:
@@ -32,20 +29,6 @@ def _media_read(b: Builder, call: Call) -> Value:
     return b.builtin("SubgroupImageMediaBlockReadINTEL", call.type, image, *place)
 
 
-def _to_bfloat(b: Builder, call: Call) -> Value:
-    (value,) = call.arguments
-    if call.settings.permits(_BFLOAT16):
-        return b.builtin("ConvertFToBF16INTEL", call.type, value)
-    return b.bitcast(b.cast("fptrunc", value, value.type.like(types.BFLOAT)), call.type)
-
-
-def _from_bfloat(b: Builder, call: Call) -> Value:
-    (bits,) = call.arguments
-    if call.settings.permits(_BFLOAT16):
-        return b.builtin("ConvertBF16ToFINTEL", call.type, bits)
-    return b.bitcast(b.shl(b.resize(bits, 32), 16), call.type)
-
-
 _LANES: Final = "(?:2|3|4|8|16)?"
 _DATA: Final = f"(?:_u[csil])?{_LANES}"
 _GROUP: Final = "intel_sub_group"
@@ -61,7 +44,11 @@ RULES: Final = RuleTable(
         f"{_GROUP}_media_block_write{_DATA}": typed(
             "I void(int2, int, int, T, image)", _media_write
         ),
-        f"intel_convert_bfloat16{_LANES}_as_ushort{_LANES}": typed("float shortn(T)", _to_bfloat),
-        f"intel_convert_as_bfloat16{_LANES}_float{_LANES}": typed("float T(shortn)", _from_bfloat),
+        f"intel_convert_bfloat16{_LANES}_as_ushort{_LANES}": typed(
+            "float shortn(T)", instruction("ConvertFToBF16INTEL")
+        ),
+        f"intel_convert_as_bfloat16{_LANES}_float{_LANES}": typed(
+            "float T(shortn)", instruction("ConvertBF16ToFINTEL")
+        ),
     }
 )

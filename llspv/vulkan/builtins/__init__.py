@@ -19,7 +19,7 @@ from ...ir.rewrite import REMOVED, rewrite_all
 from ...ir.uses import BUILT_IN, builtin_name
 from ...ir.values import ConstantInt, GlobalValue, Instruction, Value
 from ...options import Settings
-from ...translate.builtins import Builtin, find_builtin, operand_kinds
+from ...translate.builtins import Builtin, find_builtin, operand_kinds, returned_in_memory
 from ...translate.signatures import BOOLS, Shape
 from .rules import CASTS, NATIVE, Call, Rule
 
@@ -96,7 +96,7 @@ def _apply(
         return rule(b, Call(name, type, arguments, old, builtin, settings))
     slot = None
     if term.has_type and type is types.VOID and arguments:
-        type, slot = _returned_in_memory(old, term.name), arguments.pop(0)
+        type, slot = returned_in_memory(old, term.name), arguments.pop(0)
     if term.operands[-1:] == ("LiteralInteger",) and "vload" in name and len(arguments) == 2:
         arguments.append(ConstantInt(types.I32, type.lanes))
     operand_kinds(term, arguments)
@@ -116,12 +116,3 @@ def _apply(
     if wanted is not type:  # true is 1, or -1 in a vector
         result = b.resize(result, type.bits, signed=type.lanes > 0)
     return b.store(result, slot) if slot else result
-
-
-def _returned_in_memory(call: Instruction, name: str) -> types.Type:
-    """C++ returns a struct through a first parameter."""
-    assert call.callee is not None
-    for marks in (call.argument_attributes(0), *(a.attributes for a in call.callee.arguments[:1])):
-        if "sret" in marks.arguments and marks.pointee:
-            return marks.pointee
-    raise UnsupportedError(f"{name} has a result")
