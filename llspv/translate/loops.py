@@ -16,15 +16,10 @@ from ..libspirv import SPIRVBasicBlock, SPIRVValue, grammar, op
 from ..libspirv.entry import Operand
 from ..libspirv.requirements import capability
 from .context import FunctionContext
+from .control_hints import CORE_CONTROLS, loop_control
 
-# By the name after `llvm.loop.`. A control that has an operand takes the hint's.
 _CONTROLS: Final = {
-    "unroll.disable": "DontUnroll",
-    "unroll.enable": "Unroll",
-    "unroll.full": "Unroll",
-    "unroll.count": "PartialCount",
-    "ivdep.enable": "DependencyInfinite",
-    "ivdep.safelen": "DependencyLength",
+    **CORE_CONTROLS,
     "ii.count": "InitiationIntervalINTEL",
     "max_concurrency.count": "MaxConcurrencyINTEL",
     "intel.pipelining.enable": "PipelineEnableINTEL",
@@ -76,19 +71,8 @@ def _exits(header: Block, latch: Block, sources: dict[Block, list[Block]]) -> li
 
 def _controls(context: FunctionContext, loop: Node) -> list[Operand]:
     """The mask and its operands, or nothing if no hint has a form that is allowed."""
-    found: dict[str, int] = {}
-    for hint in loop.nodes:
-        name = hint.string(0).removeprefix("llvm.loop.")
-        if name == "unroll.count" and hint.integer(1) <= 1:
-            found["DontUnroll"] = 0
-        elif name in _CONTROLS:
-            found[_CONTROLS[name]] = hint.integer(1) & 0xFFFFFFFF
-        if name == "unroll.full":
-            found["PartialCount"] = 1  # with Unroll, drivers read this as "all the way"
-    if "DontUnroll" in found:
-        found = {name: n for name, n in found.items() if name not in ("Unroll", "PartialCount")}
-    if "DependencyInfinite" in found:
-        found.pop("DependencyLength", None)
+    # With Unroll, drivers read a count of 1 as "all the way".
+    found = loop_control([loop], _CONTROLS, counts_full=True)
     terms = {grammar.enumerant("LoopControl", name): n for name, n in found.items()}
     kept = [term for term in terms if context.spirv.requirements.permits_hint(term.need)]
     kept.sort(key=lambda term: term.number)

@@ -24,8 +24,8 @@ from ...ir.builder import Builder
 from ...ir.types import I32, VOID
 from ...ir.values import Block, ConstantInt, Value
 from ...lower.blocks import MAX_CASES
+from ...translate.control_hints import loop_control, selection_control
 from ..nodes import Header
-from . import hints
 from .loops import Forest, Loop, check_depth, switch
 
 Steps: TypeAlias = Iterator["Steps"]
@@ -238,12 +238,14 @@ class Nesting:
         self._unite(flow, going)
         merge = self._merge(flow, [arm.edge for arm in going if arm.edge], region, depth)
         header = block.instructions[-1] = Header(last, merge)
-        header.control = hints.selection_control(self._b.module.metadata, last)
+        header.control = selection_control(self._b.module.metadata, last)
 
     def _loop(self, flow: _Flow, loop: Loop, outer: _Region, depth: int) -> Steps:
         b, forest, head = self._b, self._forest, loop.header
         latches = [source for source in forest.sources[head] if forest.holds(loop, source)]
-        control = hints.loop_control(b.module.metadata, [to.instructions[-1] for to in latches])
+        control = loop_control(
+            b.module.metadata.attached(to.instructions[-1], "llvm.loop") for to in latches
+        )
         latch = latches[0] if len(latches) == 1 and self._may_continue(latches[0], loop) else None
         region, body, first = _Region(loop, depth + 1, latch), _Flow(), head
         self.depths[head] = region.depth

@@ -1,15 +1,15 @@
-"""Loop and branch hints, as the controls that Vulkan has."""
+"""Loop and branch hints, as the names of controls, each with its operand."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Final
 
-from ...ir.metadata import Metadata
-from ...ir.values import Instruction
+from ..ir.metadata import Metadata, Node
+from ..ir.values import Instruction
 
 # By the name after `llvm.loop.`. A control that has an operand takes the hint's.
-_LOOP: Final = {
+CORE_CONTROLS: Final = {
     "unroll.disable": "DontUnroll",
     "unroll.enable": "Unroll",
     "unroll.full": "Unroll",
@@ -25,15 +25,19 @@ _OVERRULED_BY: Final = {
 _HLSL: Final = {1: "DontFlatten", 2: "Flatten"}
 
 
-def loop_control(metadata: Metadata, back_edges: Iterable[Instruction]) -> dict[str, int]:
+def loop_control(
+    loops: Iterable[Node | None], table: dict[str, str] = CORE_CONTROLS, counts_full: bool = False
+) -> dict[str, int]:
+    """What `!llvm.loop` nodes ask for. With `counts_full`, unrolling in full has a count of 1."""
     found: dict[str, int] = {}
-    for loop in dict.fromkeys(metadata.attached(branch, "llvm.loop") for branch in back_edges):
-        for hint in loop.nodes if loop else ():
-            control = _LOOP.get(hint.string(0).removeprefix("llvm.loop."))
-            if control == "PartialCount" and hint.integer(1) <= 1:
-                found["DontUnroll"] = 0
-            elif control:
-                found[control] = hint.integer(1) & 0xFFFFFFFF
+    for hint in [hint for loop in dict.fromkeys(loops) if loop for hint in loop.nodes]:
+        name = hint.string(0).removeprefix("llvm.loop.")
+        if name == "unroll.count" and hint.integer(1) <= 1:
+            found["DontUnroll"] = 0
+        elif name in table:
+            found[table[name]] = hint.integer(1) & 0xFFFFFFFF
+        if name == "unroll.full" and counts_full:
+            found["PartialCount"] = 1
     return {name: n for name, n in found.items() if _OVERRULED_BY.get(name) not in found}
 
 
