@@ -25,7 +25,7 @@ from ...ir.places import located
 from ...ir.shapes import Leaf, Shapes
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 from ...ir.types import Type
-from ...ir.uses import COPIES, builtin_name, globals_in
+from ...ir.uses import builtin_name, globals_in
 from ...ir.values import (
     COMPOUND,
     Argument,
@@ -38,7 +38,6 @@ from ...ir.values import (
     Instruction,
     Undef,
     Value,
-    integer_of,
 )
 from .conventions import Convention
 from .regions import (
@@ -48,18 +47,15 @@ from .regions import (
     Facts,
     Origins,
     Region,
-    displaced,
     join,
     join_all,
-    space_of,
 )
 
 _ANYWHERE: Final = -sys.maxsize, sys.maxsize
 _CONSTANT_MEMORY: Final = 64 * 1024  # the bytes that every OpenCL device has
 _MOST_INSTANCES: Final = 32  # of one function; further combinations share one more
 _MOST_SPANS: Final = 128  # in one region; what is stored in further ones may be anywhere in it
-MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
-MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
+RESULT: Final = Value(types.VOID)
 HEAP: Final = "heap"
 """The `text` of an alloca that stands for an allocation, and so must not outlive the kernel."""
 
@@ -78,18 +74,19 @@ class Instance:
     def __init__(self, function: Function, is_root: bool) -> None:
         self.function, self.is_root = function, is_root
         self.facts: dict[Value, Facts] = {}
-        """A function stands for its result."""
+        """`RESULT` stands for what it returns."""
         self.callees: dict[Instruction, Instance] = {}
         self.regions: dict[Value, Region] = {}
         self.pending: set[Instruction] = set()
 
 
 _Step = tuple[Instance, Instruction]
+Transfer = Callable[["Analysis", Instance, Instruction], Facts]
 
 
 class Analysis:
-    def __init__(self, module: Module, convention: Convention) -> None:
-        self.module, self.convention = module, convention
+    def __init__(self, module: Module, convention: Convention, transfer: Transfer) -> None:
+        self.module, self.convention, self._transfer = module, convention, transfer
         self.shapes = Shapes(module.layout)
         self.variables = {v: self._region_of(v) for v in module.variables if not _is_list(v)}
         self.written: dict[Value, Type] = {variable: variable.type for variable in self.variables}
@@ -109,7 +106,7 @@ class Analysis:
             not (f.is_kernel or f.is_local) and self._has_pointers(f.arguments) for f in code
         )
         """Whether code in other modules may read and write pointers in this one's memory."""
-        self._follows_numbers = any(map(self._makes_pointer, every))
+        self.follows_numbers = any(map(self._makes_pointer, every))
         self._code = {f: [i for i in body if self._matters(i)] for f, body in code.items()}
         self._users = {function: _users(body) for function, body in self._code.items()}
         self._expressions = {
@@ -145,7 +142,7 @@ class Analysis:
             return True
         if instruction.type is types.VOID or instruction.type.bits == 1:
             return False
-        return self._follows_numbers or self.shapes.has_pointers(instruction.type)
+        return self.follows_numbers or self.shapes.has_pointers(instruction.type)
 
     def run(self) -> None:
         self.roots = [self._root(function) for function in self._entered]
@@ -154,16 +151,16 @@ class Analysis:
         for variable, region in self.variables.items():
             if variable.initializer:
                 facts = self.facts(self.initializers, variable.initializer)
-                self._write({region: 0}, variable.value_type, facts)
+                self.write({region: 0}, variable.value_type, facts)
             if not variable.initializer or not variable.is_local:
                 region.contents[_ANYWHERE] = PLAIN
         while self._pending:
             instance, instruction = self._current = self._pending.popleft()
             instance.pending.remove(instruction)
             try:
-                facts = _TRANSFERS.get(instruction.op, _arithmetic)(self, instance, instruction)
+                facts = self._transfer(self, instance, instruction)
                 if facts:
-                    self._grow(instance, instruction, instruction.type, facts)
+                    self.grow(instance, instruction, instruction.type, facts)
             except Exception as fault:
                 error = located(fault, self.module, instance.function, instruction)
                 raise error from fault.__cause__
@@ -179,13 +176,23 @@ class Analysis:
                 instance.pending.add(instruction)
                 self._pending.append((instance, instruction))
 
-    def _watch(self, source: Region | Instance) -> None:
+    def watch(self, source: Region | Instance) -> None:
         if self._current:
             self._readers.setdefault(source, {})[self._current] = None
 
     def _notify(self, source: Region | Instance) -> None:
         for instance, instruction in self._readers.pop(source, ()):
             self._schedule(instance, [instruction])
+
+    def instance(self, function: Function, spaces: list[int | None]) -> Instance:
+        key: tuple[object, ...] = (function, *spaces)
+        if key not in self._instances and self._counts[function] >= _MOST_INSTANCES:
+            key = (function,)
+        if key not in self._instances:
+            self._counts[function] += 1
+            self._instances[key] = Instance(function, False)
+            self._start(self._instances[key])
+        return self._instances[key]
 
     def _root(self, function: Function) -> Instance:
         root = Instance(function, True)
@@ -195,10 +202,10 @@ class Analysis:
                 region.contents[_ANYWHERE] = PLAIN
                 root.facts[argument] = ({region: 0},)
             else:
-                root.facts[argument] = self._foreign(argument.type, function.is_kernel)
+                root.facts[argument] = self.foreign(argument.type, function.is_kernel)
         return root
 
-    def _foreign(self, type: Type, from_host: bool = False) -> Facts:
+    def foreign(self, type: Type, from_host: bool = False) -> Facts:
         """The facts of a value that comes from outside the module."""
         leaves = self.shapes.leaves(type)
         return tuple(self._foreign_leaf(leaf, from_host) for leaf in leaves)
@@ -224,21 +231,21 @@ class Analysis:
         if isinstance(value, Constant):
             known = instance.facts[value] = self._constant(instance, value, leaves)
             return known
-        followed = self._follows_numbers and value.type.bits != 1
+        followed = self.follows_numbers and value.type.bits != 1
         return tuple(NOWHERE if followed or leaf.space is not None else PLAIN for leaf in leaves)
 
     def result(self, instance: Instance) -> Facts:
         function = instance.function
-        return instance.facts.get(_RESULT) or (NOWHERE,) * len(self.shapes.leaves(function.result))
+        return instance.facts.get(RESULT) or (NOWHERE,) * len(self.shapes.leaves(function.result))
 
     def _constant(self, instance: Instance, value: Constant, leaves: list[Leaf]) -> Facts:
         if isinstance(value, GlobalVariable) and value in self.variables:
             return ({self.variables[value]: 0},)
         if isinstance(value, Function):
-            return self._foreign(value.type)
+            return self.foreign(value.type)
         if isinstance(value, ConstantExpr):
             inner = value.instruction
-            facts = _TRANSFERS.get(inner.op, _arithmetic)(self, instance, inner)
+            facts = self._transfer(self, instance, inner)
             return instance.facts.setdefault(inner, self._settled(inner.type, facts))
         if isinstance(value, ConstantAggregate) and value.operands and globals_in(value):
             members = [self.facts(instance, member) for member in value.operands]
@@ -248,7 +255,7 @@ class Analysis:
         blank = isinstance(value, Undef)
         return tuple(NOWHERE if blank or leaf.space is not None else PLAIN for leaf in leaves)
 
-    def _grow(self, instance: Instance, value: Value, type: Type, new: Facts) -> None:
+    def grow(self, instance: Instance, value: Value, type: Type, new: Facts) -> None:
         old = instance.facts.get(value)
         if old == new:
             return
@@ -258,7 +265,7 @@ class Analysis:
         if new != old:
             instance.facts[value] = new
             self._schedule(instance, self._users[instance.function].get(value, ()))
-            if value is _RESULT:
+            if value is RESULT:
                 self._notify(instance)
 
     def _settled(self, type: Type, facts: Facts) -> Facts:
@@ -277,12 +284,12 @@ class Analysis:
 
     # Memory
 
-    def _read(self, pointer: Origins, type: Type) -> Facts:
+    def read(self, pointer: Origins, type: Type) -> Facts:
         found = []
         for leaf in self.shapes.leaves(type):
             origins = PLAIN if leaf.space is None or self.is_open else NOWHERE
             for region, at in pointer.items():
-                self._watch(region)
+                self.watch(region)
                 low, high = _ANYWHERE if at is None else (at + leaf.start, at + leaf.end)
                 for (start, end), held in region.contents.items():
                     if start < high and low < end:
@@ -290,7 +297,7 @@ class Analysis:
             found.append(origins)
         return tuple(found)
 
-    def _write(self, pointer: Origins, type: Type, facts: Facts) -> None:
+    def write(self, pointer: Origins, type: Type, facts: Facts) -> None:
         for leaf, origins in zip(self.shapes.leaves(type), facts, strict=True):
             for region, at in pointer.items():
                 self._put(
@@ -307,9 +314,9 @@ class Analysis:
             region.contents[span] = new
             self._notify(region)
 
-    def _copy(self, target: Origins, source: Origins, size: int | None) -> None:
+    def copy(self, target: Origins, source: Origins, size: int | None) -> None:
         for giver, start in source.items():
-            self._watch(giver)
+            self.watch(giver)
             for (low, high), held in list(giver.contents.items()):
                 exact = start is not None and size is not None and (low, high) != _ANYWHERE
                 if start is not None and size is not None:
@@ -319,169 +326,6 @@ class Analysis:
                         self._put(taker, (at + low, at + high), held)
                     else:
                         self._put(taker, _ANYWHERE, held)
-
-    # What each instruction does
-
-    def _alloca(self, instance: Instance, slot: Instruction) -> Facts:
-        return ({instance.regions.setdefault(slot, Region(PRIVATE, slot)): 0},)
-
-    def _address(self, instance: Instance, address: Instruction) -> Facts:
-        base = address.operands[0]
-        if isinstance(base, ConstantNull):
-            return _arithmetic(self, instance, address, address.operands[1:])
-        return (
-            displaced(self.facts(instance, base)[0], self.module.layout.constant_offset(address)),
-        )
-
-    def _from_number(self, instance: Instance, cast: Instruction) -> Facts:
-        (number,) = cast.operands
-        return (NOWHERE,) if integer_of(number) == 0 else self.facts(instance, number)
-
-    def _merge(self, instance: Instance, instruction: Instruction) -> Facts:
-        operands = instruction.operands[_MERGED[instruction.op]]
-        if len(operands) == 1:
-            return self.facts(instance, operands[0])
-        columns = zip(*[self.facts(instance, operand) for operand in operands], strict=True)
-        return tuple(map(join_all, columns))
-
-    def _extract(self, instance: Instance, instruction: Instruction) -> Facts:
-        (whole,) = instruction.operands
-        return self.facts(instance, whole)[self.shapes.span(whole.type, instruction.indices)]
-
-    def _insert(self, instance: Instance, instruction: Instruction) -> Facts:
-        whole, member = (self.facts(instance, operand) for operand in instruction.operands)
-        span = self.shapes.span(instruction.type, instruction.indices)
-        return (*whole[: span.start], *map(join, whole[span], member), *whole[span.stop :])
-
-    def _load(self, instance: Instance, load: Instruction) -> Facts:
-        return self._read(self.facts(instance, load.operands[0])[0], load.type)
-
-    def _store(self, instance: Instance, store: Instruction) -> Facts:
-        value, pointer = store.operands
-        if self.shapes.has_pointers(value.type) or (self._follows_numbers and not _is_blank(value)):
-            self._write(self.facts(instance, pointer)[0], value.type, self.facts(instance, value))
-        return ()
-
-    def _atomic(self, instance: Instance, atomic: Instruction) -> Facts:
-        pointer, *values = (self.facts(instance, operand)[0] for operand in atomic.operands)
-        type = atomic.operands[1].type
-        self._write(pointer, type, (join_all(values),))
-        return self._read(pointer, type) + (PLAIN,) * (atomic.op == "cmpxchg")
-
-    def _return(self, instance: Instance, instruction: Instruction) -> Facts:
-        for value in instruction.operands:
-            self._grow(instance, _RESULT, value.type, self.facts(instance, value))
-        return ()
-
-    def _call(self, instance: Instance, call: Instruction) -> Facts:
-        function = call.callee
-        if function is None or not function.blocks:
-            if function and is_builtin(function):
-                return self._builtin(instance, call, function.name)
-            return self._foreign(call.type)
-        pairs = list(zip(function.arguments, call.operands, strict=False))
-        agrees = call.type is function.result and all(a.type is value.type for a, value in pairs)
-        if not agrees or len(pairs) < len(function.arguments):
-            raise UnsupportedError(
-                "the call's types differ from those of the function that it calls"
-            )
-        given = {argument: self.facts(instance, value) for argument, value in pairs}
-        spaces = [
-            space_of(origins)
-            for argument, facts in given.items()
-            for leaf, origins in zip(self.shapes.leaves(argument.type), facts, strict=True)
-            if leaf.space is not None and not is_by_value(argument)
-        ]
-        callee = instance.callees[call] = self._instance(function, spaces)
-        self._watch(callee)
-        for argument, facts in given.items():
-            if is_by_value(argument):
-                copy: Origins = {callee.regions.setdefault(argument, Region(PRIVATE, argument)): 0}
-                self._copy(
-                    copy, facts[0], self.module.layout.size(argument.attributes.pointee or types.I8)
-                )
-                facts = (copy,)
-            self._grow(callee, argument, argument.type, facts)
-        return self.result(callee)
-
-    def _instance(self, function: Function, spaces: list[int | None]) -> Instance:
-        key: tuple[object, ...] = (function, *spaces)
-        if key not in self._instances and self._counts[function] >= _MOST_INSTANCES:
-            key = (function,)
-        if key not in self._instances:
-            self._counts[function] += 1
-            self._instances[key] = Instance(function, False)
-            self._start(self._instances[key])
-        return self._instances[key]
-
-    def _builtin(self, instance: Instance, call: Instruction, name: str) -> Facts:
-        """Any of them may move the numbers that it is given, or that its pointers lead to."""
-        if not self._follows_numbers:
-            return self._foreign(call.type)
-        operands = call.operands
-        if name.startswith(COPIES):
-            target, source = (self.facts(instance, operand)[0] for operand in operands[:2])
-            self._copy(target, source, integer_of(operands[2]))
-            return ()
-        pointers = [v for v in operands if isinstance(v.type.scalar, types.PointerType)]
-        if name.startswith(MASKED_LOADS + MASKED_STORES):
-            pointers = [operands[name.startswith(MASKED_STORES)]]
-        elif pointers and self.shapes.has_pointers(call.type) and name.startswith("llvm."):
-            return (displaced(self.facts(instance, pointers[0])[0], None),)
-        memory = displaced(join_all(self.facts(instance, value)[0] for value in pointers), None)
-        data = [v for v in operands if v not in pointers and not isinstance(v, Constant)]
-        moved = join_all(origins for value in data for origins in self.facts(instance, value))
-        if moved.keys() - {NUMBER}:
-            self._write(memory, types.I8, (moved,))
-        if self.shapes.has_pointers(call.type) and not name.startswith(MASKED_LOADS):
-            return tuple(join(memory, origins) for origins in self._foreign(call.type))
-        return tuple(join(origins, moved) for origins in self._read(memory, call.type))
-
-
-def _arithmetic(
-    analysis: Analysis,
-    instance: Instance,
-    instruction: Instruction,
-    terms: list[Value] | None = None,
-) -> Facts:
-    given = [
-        origins for v in terms or instruction.operands for origins in analysis.facts(instance, v)
-    ]
-    count = len(analysis.shapes.leaves(instruction.type))
-    if all(origins is PLAIN for origins in given):
-        return (PLAIN,) * count
-    found: Origins = {r: None for origins in given for r in origins if r is not NUMBER}
-    is_distance = instruction.op in ("sub", "xor") and given[1].keys() - {NUMBER}
-    if is_distance or _keeps_low_bits(instruction) or all(NUMBER in origins for origins in given):
-        found[NUMBER] = None
-    return (found,) * count
-
-
-def _keeps_low_bits(instruction: Instruction) -> bool:
-    """What is left of an address then is its misalignment, which may be added to another."""
-    if instruction.op == "and":
-        return any(0 < (integer_of(mask) or 0) < 1 << 16 for mask in instruction.operands)
-    return instruction.op in ("urem", "srem")
-
-
-_RESULT: Final = Value(types.VOID)
-_MERGED: Final = {
-    **dict.fromkeys(["phi", "bitcast", "addrspacecast", "freeze", "shufflevector"], slice(None)),
-    "select": slice(1, None), "extractelement": slice(1), "insertelement": slice(2),
-}  # fmt: skip
-_TRANSFERS: Final[dict[str, Callable[[Analysis, Instance, Instruction], Facts]]] = {
-    **dict.fromkeys(_MERGED, Analysis._merge),
-    **dict.fromkeys(["atomicrmw", "cmpxchg"], Analysis._atomic),
-    **dict.fromkeys(["call", "call.indirect", "call.asm"], Analysis._call),
-    "alloca": Analysis._alloca,
-    "getelementptr": Analysis._address,
-    "inttoptr": Analysis._from_number,
-    "extractvalue": Analysis._extract,
-    "insertvalue": Analysis._insert,
-    "load": Analysis._load,
-    "store": Analysis._store,
-    "ret": Analysis._return,
-}
 
 
 def _users(code: list[Instruction]) -> dict[Value, list[Instruction]]:
@@ -499,10 +343,6 @@ def _fits(region: Region, space: int | None) -> bool:
 
 def _is_list(variable: GlobalVariable) -> bool:
     return variable.linkage == "appending"
-
-
-def _is_blank(value: Value) -> bool:
-    return isinstance(value, ConstantNull | Undef) or integer_of(value) == 0
 
 
 def _check_lifetime(stored: Origins) -> None:

@@ -19,8 +19,9 @@ from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
 from ...ir.types import Type
 from ...ir.uses import COPIES, builtin_name
 from ...ir.values import ConstantNull, Instruction, Value
-from .origins import MASKED_LOADS, MASKED_STORES, Analysis, Instance, is_builtin
+from .origins import Analysis, Instance, is_builtin
 from .regions import Facts, Origins, join_all, space_of
+from .transfers import MASKED_LOADS, MASKED_STORES
 
 _READ_ONLY: Final = ("ocl_printf", "ocl_vload")
 _WRITTEN: Final = {"store": 1, "atomicrmw": 0, "cmpxchg": 0}

@@ -1,0 +1,209 @@
+"""What each instruction does with origins, for `Analysis`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...errors import UnsupportedError
+from ...ir import types
+from ...ir.spaces import PRIVATE
+from ...ir.uses import COPIES
+from ...ir.values import (
+    Constant,
+    ConstantNull,
+    Instruction,
+    Undef,
+    Value,
+    integer_of,
+)
+from .origins import RESULT, Analysis, Instance, Transfer, is_builtin, is_by_value
+from .regions import (
+    NOWHERE,
+    NUMBER,
+    PLAIN,
+    Facts,
+    Origins,
+    Region,
+    displaced,
+    join,
+    join_all,
+    space_of,
+)
+
+MASKED_LOADS: Final = ("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
+MASKED_STORES: Final = ("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
+_MERGED: Final = {
+    **dict.fromkeys(["phi", "bitcast", "addrspacecast", "freeze", "shufflevector"], slice(None)),
+    "select": slice(1, None), "extractelement": slice(1), "insertelement": slice(2),
+}  # fmt: skip
+
+
+def transfer(analysis: Analysis, instance: Instance, instruction: Instruction) -> Facts:
+    """The facts of the result. What it stores, passes or returns is told to the analysis."""
+    return _TRANSFERS.get(instruction.op, _arithmetic)(analysis, instance, instruction)
+
+
+def _alloca(analysis: Analysis, instance: Instance, slot: Instruction) -> Facts:
+    return ({instance.regions.setdefault(slot, Region(PRIVATE, slot)): 0},)
+
+
+def _address(analysis: Analysis, instance: Instance, address: Instruction) -> Facts:
+    base = address.operands[0]
+    if isinstance(base, ConstantNull):
+        return _arithmetic(analysis, instance, address, address.operands[1:])
+    return (
+        displaced(
+            analysis.facts(instance, base)[0], analysis.module.layout.constant_offset(address)
+        ),
+    )
+
+
+def _from_number(analysis: Analysis, instance: Instance, cast: Instruction) -> Facts:
+    (number,) = cast.operands
+    return (NOWHERE,) if integer_of(number) == 0 else analysis.facts(instance, number)
+
+
+def _merge(analysis: Analysis, instance: Instance, instruction: Instruction) -> Facts:
+    operands = instruction.operands[_MERGED[instruction.op]]
+    if len(operands) == 1:
+        return analysis.facts(instance, operands[0])
+    columns = zip(*[analysis.facts(instance, operand) for operand in operands], strict=True)
+    return tuple(map(join_all, columns))
+
+
+def _extract(analysis: Analysis, instance: Instance, instruction: Instruction) -> Facts:
+    (whole,) = instruction.operands
+    return analysis.facts(instance, whole)[analysis.shapes.span(whole.type, instruction.indices)]
+
+
+def _insert(analysis: Analysis, instance: Instance, instruction: Instruction) -> Facts:
+    whole, member = (analysis.facts(instance, operand) for operand in instruction.operands)
+    span = analysis.shapes.span(instruction.type, instruction.indices)
+    return (*whole[: span.start], *map(join, whole[span], member), *whole[span.stop :])
+
+
+def _load(analysis: Analysis, instance: Instance, load: Instruction) -> Facts:
+    return analysis.read(analysis.facts(instance, load.operands[0])[0], load.type)
+
+
+def _store(analysis: Analysis, instance: Instance, store: Instruction) -> Facts:
+    value, pointer = store.operands
+    if analysis.shapes.has_pointers(value.type) or (
+        analysis.follows_numbers and not _is_blank(value)
+    ):
+        analysis.write(
+            analysis.facts(instance, pointer)[0], value.type, analysis.facts(instance, value)
+        )
+    return ()
+
+
+def _atomic(analysis: Analysis, instance: Instance, atomic: Instruction) -> Facts:
+    pointer, *values = (analysis.facts(instance, operand)[0] for operand in atomic.operands)
+    type = atomic.operands[1].type
+    analysis.write(pointer, type, (join_all(values),))
+    return analysis.read(pointer, type) + (PLAIN,) * (atomic.op == "cmpxchg")
+
+
+def _return(analysis: Analysis, instance: Instance, instruction: Instruction) -> Facts:
+    for value in instruction.operands:
+        analysis.grow(instance, RESULT, value.type, analysis.facts(instance, value))
+    return ()
+
+
+def _call(analysis: Analysis, instance: Instance, call: Instruction) -> Facts:
+    function = call.callee
+    if function is None or not function.blocks:
+        if function and is_builtin(function):
+            return _builtin(analysis, instance, call, function.name)
+        return analysis.foreign(call.type)
+    pairs = list(zip(function.arguments, call.operands, strict=False))
+    agrees = call.type is function.result and all(a.type is value.type for a, value in pairs)
+    if not agrees or len(pairs) < len(function.arguments):
+        raise UnsupportedError("the call's types differ from those of the function that it calls")
+    given = {argument: analysis.facts(instance, value) for argument, value in pairs}
+    spaces = [
+        space_of(origins)
+        for argument, facts in given.items()
+        for leaf, origins in zip(analysis.shapes.leaves(argument.type), facts, strict=True)
+        if leaf.space is not None and not is_by_value(argument)
+    ]
+    callee = instance.callees[call] = analysis.instance(function, spaces)
+    analysis.watch(callee)
+    for argument, facts in given.items():
+        if is_by_value(argument):
+            copy: Origins = {callee.regions.setdefault(argument, Region(PRIVATE, argument)): 0}
+            analysis.copy(
+                copy, facts[0], analysis.module.layout.size(argument.attributes.pointee or types.I8)
+            )
+            facts = (copy,)
+        analysis.grow(callee, argument, argument.type, facts)
+    return analysis.result(callee)
+
+
+def _builtin(analysis: Analysis, instance: Instance, call: Instruction, name: str) -> Facts:
+    """Any of them may move the numbers that it is given, or that its pointers lead to."""
+    if not analysis.follows_numbers:
+        return analysis.foreign(call.type)
+    operands = call.operands
+    if name.startswith(COPIES):
+        target, source = (analysis.facts(instance, operand)[0] for operand in operands[:2])
+        analysis.copy(target, source, integer_of(operands[2]))
+        return ()
+    pointers = [v for v in operands if isinstance(v.type.scalar, types.PointerType)]
+    if name.startswith(MASKED_LOADS + MASKED_STORES):
+        pointers = [operands[name.startswith(MASKED_STORES)]]
+    elif pointers and analysis.shapes.has_pointers(call.type) and name.startswith("llvm."):
+        return (displaced(analysis.facts(instance, pointers[0])[0], None),)
+    memory = displaced(join_all(analysis.facts(instance, value)[0] for value in pointers), None)
+    data = [v for v in operands if v not in pointers and not isinstance(v, Constant)]
+    moved = join_all(origins for value in data for origins in analysis.facts(instance, value))
+    if moved.keys() - {NUMBER}:
+        analysis.write(memory, types.I8, (moved,))
+    if analysis.shapes.has_pointers(call.type) and not name.startswith(MASKED_LOADS):
+        return tuple(join(memory, origins) for origins in analysis.foreign(call.type))
+    return tuple(join(origins, moved) for origins in analysis.read(memory, call.type))
+
+
+def _is_blank(value: Value) -> bool:
+    return isinstance(value, ConstantNull | Undef) or integer_of(value) == 0
+
+
+def _arithmetic(
+    analysis: Analysis,
+    instance: Instance,
+    instruction: Instruction,
+    terms: list[Value] | None = None,
+) -> Facts:
+    given = [
+        origins for v in terms or instruction.operands for origins in analysis.facts(instance, v)
+    ]
+    count = len(analysis.shapes.leaves(instruction.type))
+    if all(origins is PLAIN for origins in given):
+        return (PLAIN,) * count
+    found: Origins = {r: None for origins in given for r in origins if r is not NUMBER}
+    is_distance = instruction.op in ("sub", "xor") and given[1].keys() - {NUMBER}
+    if is_distance or _keeps_low_bits(instruction) or all(NUMBER in origins for origins in given):
+        found[NUMBER] = None
+    return (found,) * count
+
+
+def _keeps_low_bits(instruction: Instruction) -> bool:
+    """What is left of an address then is its misalignment, which may be added to another."""
+    if instruction.op == "and":
+        return any(0 < (integer_of(mask) or 0) < 1 << 16 for mask in instruction.operands)
+    return instruction.op in ("urem", "srem")
+
+
+_TRANSFERS: Final[dict[str, Transfer]] = {
+    **dict.fromkeys(_MERGED, _merge),
+    **dict.fromkeys(["atomicrmw", "cmpxchg"], _atomic),
+    **dict.fromkeys(["call", "call.indirect", "call.asm"], _call),
+    "alloca": _alloca,
+    "getelementptr": _address,
+    "inttoptr": _from_number,
+    "extractvalue": _extract,
+    "insertvalue": _insert,
+    "load": _load,
+    "store": _store,
+    "ret": _return,
+}
