@@ -24,7 +24,7 @@ COMPILED = {
     "lower": "blocks conditions legality",
     "lower/intrinsics": "__init__ rules",
     "translate": """__init__ aggregates arithmetic bodies built_in_variables builtins calls
-        constants context control declarations hints images kernels memory opcodes
+        constants context control declarations flags images kernels memory opcodes
         pointees preamble types""",
     "libspirv": """annotations encoding entry factory functions module preamble requirements types
         values""",

@@ -14,7 +14,7 @@ BACKEND: Final = Backend(
         "lower.reserved_names": needs.reserved_names,
         "lower.entry_points": needs.entry_points,
         "lower.local_initializers": needs.local_initializers,
-        "lower.initializers": needs.initializers,
+        "lower.address_patching": needs.address_patching,
         "lower.expressions": needs.expressions,
         "lower.workgroup_variables": needs.workgroup_variables,
     },

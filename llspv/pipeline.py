@@ -44,7 +44,10 @@ def _order(backend: Backend) -> list[tuple[Condition, Stages]]:
             "lower.constructors": needs.constructors,
             "lower.refusals": needs.refusals,
         }),
-        (dialect.is_foreign, {"lower.slots": dialect.slots, "dialects.spaces": dialect.address_spaces}),
+        (dialect.is_foreign, {
+            "lower.slots": dialect.slots,
+            "dialects.spaces": dialect.address_spaces,
+        }),
         (needs.always, backend.interface),
         (needs.always, {
             "lower.allocas": needs.allocas,

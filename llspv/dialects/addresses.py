@@ -7,8 +7,8 @@ from typing import Final
 
 from ..errors import UnsupportedError
 from ..ir import cfg, types
+from ..ir.locations import located
 from ..ir.module import Module
-from ..ir.places import located
 from ..ir.values import (
     ConstantExpr,
     ConstantInt,

@@ -1,4 +1,4 @@
-"""Edits that several stages share: copying and inlining functions, pruning, and early exits."""
+"""Edits that several stages share: copying, inlining and pruning, and calls of intrinsics."""
 
 from __future__ import annotations
 

@@ -7,8 +7,8 @@ from typing import Final
 
 from . import cfg
 from .builder import Builder
+from .locations import located
 from .module import Module
-from .places import located
 from .types import VOID
 from .values import (
     Block,

@@ -93,7 +93,7 @@ def local_initializers(census: Census, settings: Settings) -> bool:
     return any(map(is_initialized_local, census.variables))
 
 
-def initializers(census: Census, settings: Settings) -> bool:
+def address_patching(census: Census, settings: Settings) -> bool:
     return bool(census.variables and late_addresses(census.module))
 
 

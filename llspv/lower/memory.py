@@ -13,8 +13,8 @@ from ..ir import spaces, types
 from ..ir.builder import Builder, spend
 from ..ir.census import Census
 from ..ir.layout import alignment_at
+from ..ir.locations import located
 from ..ir.module import Module
-from ..ir.places import located
 from ..ir.rewrite import REMOVED, prepend, rewrite
 from ..ir.types import IntType, StructType, Type
 from ..ir.values import (

@@ -9,8 +9,8 @@ from ..errors import UnsupportedError
 from ..ir import types
 from ..ir.body_reader import OPAQUE
 from ..ir.builder import Builder
+from ..ir.locations import located
 from ..ir.module import CALLED_LISTS, Module
-from ..ir.places import located
 from ..ir.rewrite import REMOVED, rewrite_all
 from ..ir.types import Type, VectorType
 from ..ir.uses import globals_in, reachable

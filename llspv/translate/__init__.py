@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from ..ir.locations import located
 from ..ir.module import CALLED_LISTS, Module
-from ..ir.places import located
 from ..ir.uses import globals_in
 from ..ir.values import GlobalValue, GlobalVariable
 from ..libspirv import SPIRVModule
@@ -13,7 +13,7 @@ from ..options import Settings
 from .bodies import HANDLERS, translate_body
 from .built_in_variables import declare_unread
 from .context import FunctionContext, ModuleContext
-from .hints import add_newer_math_modes
+from .flags import add_newer_math_modes
 from .kernels import add_entry_points
 from .preamble import add_preamble
 

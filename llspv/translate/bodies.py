@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from ..errors import UnsupportedError
-from ..ir.places import located
+from ..ir.locations import located
 from ..ir.types import HALF
 from . import aggregates, arithmetic, calls, control, memory
 from .context import FunctionContext
 from .context import Handler as Handler
-from .hints import decorate_flags
+from .flags import decorate_flags
 
 HANDLERS: Final[dict[str, Handler]] = {
     **arithmetic.HANDLERS,

@@ -14,8 +14,8 @@ from ..errors import UnsupportedError
 from ..ir import types
 from ..ir import values as ir
 from ..ir.annotations import annotation_text, without_casts
+from ..ir.locations import located
 from ..ir.metadata import Item, Node
-from ..ir.places import located
 from ..libspirv import SPIRVValue, grammar, op
 from ..libspirv.entry import Operand
 from .context import FunctionContext, ModuleContext

@@ -6,7 +6,7 @@ from typing import Final
 
 from ..ir import cfg
 from ..ir import values as ir
-from ..ir.places import located
+from ..ir.locations import located
 from ..ir.uses import globals_in, refuse_recursion
 from ..libspirv import SPIRVEntry
 from .context import FunctionContext, ModuleContext

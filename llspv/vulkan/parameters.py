@@ -13,8 +13,8 @@ from ..ir import memory_model as model
 from ..ir import spaces, types
 from ..ir.builder import Builder
 from ..ir.layout import DataLayout, alignment_at, round_up
+from ..ir.locations import located
 from ..ir.module import Module
-from ..ir.places import located
 from ..ir.rewrite import prepend, replace_uses
 from ..ir.shapes import Shapes
 from ..ir.types import I32, I64, FloatType, PointerType, TargetType, Type

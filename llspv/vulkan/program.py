@@ -8,10 +8,10 @@ from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
 from ..ir.builder import Builder
 from ..ir.editing import keep_only
+from ..ir.locations import located
 from ..ir.metadata import ATTACHMENT
 from ..ir.module import Module
 from ..ir.names import spell
-from ..ir.places import located
 from ..ir.private_addresses import DERIVING, reads
 from ..ir.rewrite import REMOVED, rewrite
 from ..ir.types import TargetType, Type

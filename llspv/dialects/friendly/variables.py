@@ -13,8 +13,8 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.private_addresses import DERIVING, move_addresses, reads
 from ...ir.rewrite import prepend, remove_dead_code, rewrite
 from ...ir.roots import Place, place_of

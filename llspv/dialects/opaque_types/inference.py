@@ -12,8 +12,8 @@ from typing import Final, NamedTuple
 
 from ...errors import UnsupportedError
 from ...ir import types
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.roots import Place, place_of, stored_type
 from ...ir.types import I32, I64, PointerType, TargetType
 from ...ir.uses import builtin_name

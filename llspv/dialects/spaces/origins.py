@@ -20,8 +20,8 @@ from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import types
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.shapes import Leaf, Shapes
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 from ...ir.types import Type

@@ -8,8 +8,8 @@ from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.builder import Builder
 from ...ir.editing import add_variant
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.spaces import CONSTANT, GENERIC, GLOBAL
 from ...ir.types import Type
 from ...ir.uses import builtin_name

@@ -51,11 +51,8 @@ def _address(analysis: Analysis, instance: Instance, address: Instruction) -> Fa
     base = address.operands[0]
     if isinstance(base, ConstantNull):
         return _arithmetic(analysis, instance, address, address.operands[1:])
-    return (
-        displaced(
-            analysis.facts(instance, base)[0], analysis.module.layout.constant_offset(address)
-        ),
-    )
+    distance = analysis.module.layout.constant_offset(address)
+    return (displaced(analysis.facts(instance, base)[0], distance),)
 
 
 def _from_number(analysis: Analysis, instance: Instance, cast: Instruction) -> Facts:

@@ -19,8 +19,8 @@ from typing import Final
 from ...errors import UnsupportedError
 from ...ir import types
 from ...ir.census import Census
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.rewrite import rewrite
 from ...ir.shapes import Shapes
 from ...ir.types import PointerType

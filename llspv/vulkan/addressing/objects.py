@@ -7,13 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...ir.builder import Builder
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.rewrite import REMOVED
 from ...ir.values import Function, GlobalVariable, Instruction, Value, zero
-from . import images, regions
+from . import regions
 from .accesses import Access
 from .addresses import Address, Offsets
+from .initializers import initializer
 from .logical import Place
 from .points_to import PointsTo, Pool
 from .storage import Planner, Storage
@@ -62,7 +63,7 @@ class Objects:
                 slots.setdefault(home, []).append(variable)
             elif isinstance(variable, GlobalVariable):
                 try:
-                    value = images.initializer(self.module.layout, storage, self.integers.evaluate)
+                    value = initializer(self.module.layout, storage, self.integers.evaluate)
                 except Exception as fault:
                     raise located(fault, self.module, variable) from fault.__cause__
                 variable.initializer = value

@@ -15,8 +15,8 @@ from typing import Final
 
 from ...ir import cfg, types
 from ...ir.builder import Builder
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.uses import builtin_name, callers_of, reachable
 from ...ir.values import Block, Function, Undef
 from ...options import Settings

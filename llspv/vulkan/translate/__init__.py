@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import Final
 
 from ...ir import types
+from ...ir.locations import located
 from ...ir.module import Module
-from ...ir.places import located
 from ...ir.values import Function
 from ...libspirv import SPIRVModule
 from ...libspirv.requirements import version

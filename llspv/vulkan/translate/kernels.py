@@ -7,8 +7,8 @@ from typing import Final
 
 from ...errors import UnsupportedError
 from ...ir import cfg
+from ...ir.locations import located
 from ...ir.memory_model import SUBGROUP
-from ...ir.places import located
 from ...ir.uses import builtin_name
 from ...ir.values import Function, GlobalValue, GlobalVariable, integer_of
 from ...libspirv import SPIRVEntry, SPIRVModule, SPIRVTypeFloat
