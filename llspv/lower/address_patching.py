@@ -1,6 +1,6 @@
 """Fills in at run time the addresses that an initializer cannot hold, or that drivers get wrong.
 
-`late_addresses` tells which. Each starts as a marker, and whatever can be entered from outside
+`initializers` tells which. Each starts as a marker, and whatever can be entered from outside
 first swaps the markers for the addresses, unless a flag says that this has been done. Being a
 compare-exchange, a swap that comes second changes nothing.
 Another module could read a marker before any of that, so nothing that leads to one is exported.
@@ -31,7 +31,7 @@ from ..ir.values import (
     Value,
 )
 from ..options import Settings
-from .late_addresses import holders_of, late_addresses
+from .initializers import holders_of, late_addresses
 
 _MARKER: Final = 0x0BAD_C0D1
 

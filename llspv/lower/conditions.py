@@ -13,7 +13,7 @@ from ..ir.uses import TRAPS
 from ..ir.values import GlobalVariable, Instruction, nested_constants
 from ..options import Settings
 from . import legality
-from .late_addresses import is_initialized_local, late_addresses
+from .initializers import is_initialized_local, late_addresses
 
 UNSUPPORTED_EXTENSIONS: Final = {
     "SPV_INTEL_vector_compute": '"VC',

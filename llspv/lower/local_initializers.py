@@ -13,7 +13,7 @@ from ..ir.types import VOID
 from ..ir.uses import Users
 from ..ir.values import Function, GlobalVariable, Undef, Value
 from ..options import Settings
-from .late_addresses import is_initialized_local
+from .initializers import is_initialized_local
 
 
 def run(module: Module, settings: Settings) -> None:

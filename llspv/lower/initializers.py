@@ -1,4 +1,4 @@
-"""Tells which parts of initializers must wait until run time."""
+"""Tells which initializers must wait until run time: those of locals, and some addresses."""
 
 from __future__ import annotations
 
