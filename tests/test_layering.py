@@ -39,7 +39,7 @@ MAY_IMPORT = {
 # SPIRVModule offers the writers and reflection as methods, which import them when called.
 UPWARDS = {"libspirv/module.py": "reflection writer"}
 # What llvmlite and networkx are for.
-OUTSIDE = {"llvmlite": ("ir/", "command/"), "networkx": ("ir/cfg.py", "vulkan/structure/")}
+OUTSIDE = {"llvmlite": ("ir/", "command/"), "networkx": ("ir/cfg.py",)}
 
 FILES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
 
