@@ -50,7 +50,8 @@ def _move(b: Builder, call: Call) -> Value:
     """Copy downwards if the target lies above the source, and upwards otherwise."""
     target, source, length, _ = call.arguments
     both = {types.space_of(target.type), types.space_of(source.type)}
-    if len(both) > 1 and spaces.GENERIC not in both:
+    memories = {spaces.GLOBAL if space in spaces.PARTS_OF_GLOBAL else space for space in both}
+    if len(memories) > 1 and spaces.GENERIC not in memories:  # so they cannot overlap
         return _copy(b, call)
     length, volatile = _length(b, length), bool(integer_of(call.arguments[3]))
     unit = _unit(length, min(call.alignment(0) or 1, call.alignment(1) or 1))
