@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from ..errors import Error, as_error
 from .module import Module
 from .names import spell
 from .values import GlobalValue, Instruction
 
-_LONGEST_LINE = 300
+_LONGEST_LINE: Final = 300
 
 
 def located(

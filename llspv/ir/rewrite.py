@@ -110,14 +110,19 @@ def replace_uses(function: Function, replaced: dict[Value, Value]) -> None:
         instruction.operands = [substitute(value, replaced) for value in instruction.operands]
 
 
-def remove_dead_code(function: Function) -> None:
-    """Drop the instructions that have no effect and that no live one uses."""
-    pending = [
+def with_effects(code: list[Instruction]) -> list[Instruction]:
+    """The instructions that must stay even if nothing uses them."""
+    return [
         i
-        for i in function.instructions()
+        for i in code
         if i.op != "debug"
         and (i.type is VOID or i.op in _HAS_EFFECT or i.atomic or "volatile" in i.flags)
     ]
+
+
+def remove_dead_code(function: Function) -> None:
+    """Drop the instructions that have no effect and that no live one uses."""
+    pending = with_effects(function.instructions())
     live = set(pending)
     while pending:
         for operand in pending.pop().operands:

@@ -21,7 +21,7 @@ from .builder import Builder
 from .editing import sweep
 from .module import Module
 from .reaching import Dominance, Reaching
-from .rewrite import REMOVED, rewrite
+from .rewrite import REMOVED, rewrite, with_effects
 from .shapes import Shapes
 from .types import PointerType, Type
 from .values import Block, ConstantInt, Function, Instruction, Undef, Value, integer_of, zero
@@ -161,8 +161,7 @@ class _Promotion:
 
     def _resolve_live(self) -> list[Instruction]:
         """Returns the function's own instructions that are left."""
-        code = self.function.instructions()
-        pending = [i for i in code if i.op != "debug" and _has_effect(i)]
+        pending = with_effects(self.function.instructions())
         live = set(pending)
         while pending:
             operands = pending.pop().operands
@@ -319,11 +318,6 @@ class _Promotion:
             instruction.operands = [current(value) for value in operands]
         for block, placed in self.phis.items():
             block.instructions[:0] = [phi for phi in placed if phi not in same]
-
-
-def _has_effect(instruction: Instruction) -> bool:
-    is_access = instruction.atomic or "volatile" in instruction.flags
-    return bool(instruction.type is types.VOID or instruction.op.startswith("call") or is_access)
 
 
 def _is_same(first: Value, second: Value) -> bool:

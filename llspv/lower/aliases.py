@@ -20,10 +20,8 @@ def run(module: Module, settings: Settings) -> None:
             target = target.instruction.operands[0]
         if isinstance(target, Function):
             wrapper = module.add(Function(name, target.result, [], linkage))
-            wrapper.convention, wrapper.result_attributes = (
-                target.convention,
-                target.result_attributes,
-            )
+            wrapper.convention = target.convention
+            wrapper.result_attributes = target.result_attributes
             wrapper.metadata = target.metadata if target.is_kernel else ""
             forward_to(module, wrapper, target)
         elif isinstance(target, GlobalVariable) and target.is_local:

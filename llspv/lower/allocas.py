@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
+from typing import Final
 
 from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
@@ -24,9 +25,9 @@ from ..ir.values import Block, Function, Instruction, Value, constant, integer_o
 from ..options import Settings
 from .legality import MACHINE_WIDTHS
 
-_READERS = frozenset(["load", "icmp", "debug", "ret"])
-_EXTENSION = "SPV_INTEL_variable_length_array"
-_MISPLACED = (
+_READERS: Final = frozenset(["load", "icmp", "debug", "ret"])
+_EXTENSION: Final = "SPV_INTEL_variable_length_array"
+_MISPLACED: Final = (
     "an alloca must be in address space 0 (private) or 4 (generic), "
     "unless only this function's loads and stores use it"
 )

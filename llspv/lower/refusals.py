@@ -49,8 +49,8 @@ def run(module: Module, settings: Settings) -> None:
     for function in module.definitions:
         try:
             _check_types(argument.type for argument in function.arguments)
-        except UnsupportedError as error:
-            raise located(error, module, function) from None
+        except Exception as fault:
+            raise located(fault, module, function) from fault.__cause__
     module.remove({f for f in module.declarations if is_beyond_reach(f.result)})
 
 

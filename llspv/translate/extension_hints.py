@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from ..ir import values as ir
 from ..ir.metadata import Item, Node
@@ -11,7 +12,7 @@ from ..libspirv import SPIRVEntry, SPIRVValue, grammar, op
 from .context import FunctionContext, ModuleContext
 from .decorations import decorate, float_word
 
-_ALIASING = {"alias.scope": "AliasScopeINTEL", "noalias": "NoAliasINTEL"}
+_ALIASING: Final = {"alias.scope": "AliasScopeINTEL", "noalias": "NoAliasINTEL"}
 
 
 def add_extension_hints(context: ModuleContext, bodies: list[FunctionContext]) -> None:

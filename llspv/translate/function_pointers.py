@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from ..errors import UnsupportedError
 from ..ir import values as ir
@@ -13,7 +13,7 @@ from ..libspirv.requirements import capability
 if TYPE_CHECKING:
     from .context import FunctionContext, ModuleContext
 
-_NEED = capability("FunctionPointersINTEL")
+_NEED: Final = capability("FunctionPointersINTEL")
 
 
 def function_pointer(context: ModuleContext, function: ir.Function) -> SPIRVValue:

@@ -57,10 +57,8 @@ def space_casts(
             start = spaces.GLOBAL
             first = [(op.PtrCastToCrossWorkgroupALTERA, types.pointer(start))] * map.splits_global
         if end in map.parts_of_global:
-            end, last = (
-                spaces.GLOBAL,
-                [(op.CrossWorkgroupCastToPtrALTERA, result)] * map.splits_global,
-            )
+            end = spaces.GLOBAL
+            last = [(op.CrossWorkgroupCastToPtrALTERA, result)] * map.splits_global
     middle = types.pointer(end)
     if start == end:
         return first + last

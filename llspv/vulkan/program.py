@@ -80,8 +80,8 @@ def _check_function(module: Module, function: Function) -> None:
 
     try:
         check_types([*function.arguments])
-    except UnsupportedError as error:
-        raise located(error, module, function) from None
+    except Exception as fault:
+        raise located(fault, module, function) from fault.__cause__
     rewrite(module, function, visit)
     if not function.is_kernel:
         function.linkage = "internal"

@@ -24,9 +24,8 @@ def expand_vprintf(module: Module) -> None:
 
     def visit(b: Builder, call: Instruction) -> Value | None:
         fits = call.callee is vprintf and len(call.operands) == 2 and call.type is I32
-        return (
-            _print(b, *call.operands) if fits and call.callee and not call.callee.blocks else None
-        )
+        is_import = call.callee is not None and not call.callee.blocks
+        return _print(b, *call.operands) if fits and is_import else None
 
     rewrite_all(module, visit, ("call",))
 

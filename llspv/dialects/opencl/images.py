@@ -138,9 +138,8 @@ def _dimensions(b: Builder, call: Call) -> Value | None:
 def _query(b: Builder, call: Call) -> Value | None:
     name, first = _QUERIES[call.name]
     shape = _shape(call.arguments[0])
-    if not {"ImageQueryLevels": shape.has_levels, "ImageQuerySamples": shape.multisampled}.get(
-        name, True
-    ):
+    applies = {"ImageQueryLevels": shape.has_levels, "ImageQuerySamples": shape.multisampled}
+    if not applies.get(name, True):
         return None
     return b.add(b.builtin(name, call.type, *call.arguments), first)
 

@@ -121,9 +121,8 @@ class _Body:
     def _attributes(self, attributes: Attributes, type: Type) -> Attributes:
         if attributes.pointee is None:
             return attributes
-        if (
-            type is not types.PTR and "sret" in attributes.arguments
-        ):  # SPIR-V's is for private memory
+        # SPIR-V's `sret` is for private memory.
+        if type is not types.PTR and "sret" in attributes.arguments:
             return Attributes({k: v for k, v in attributes.arguments.items() if k != "sret"})
         return attributes._replace(pointee=self.placement.laid_out(attributes.pointee))
 

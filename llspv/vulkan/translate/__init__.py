@@ -56,9 +56,8 @@ def translate(module: Module, settings: Settings) -> SPIRVModule:
 def _fill_empty_parameters(context: ModuleContext) -> None:
     """lavapipe rejects a parameter that holds nothing, so its type gets a member of no use."""
     passed = types.closure(a.type for f in context.ir.definitions for a in f.arguments)
-    if empty := [
-        type for type in passed if types.is_aggregate(type) and not types.member_count(type)
-    ]:
+    empty = [type for type in passed if types.is_aggregate(type) and not types.member_count(type)]
+    if empty:
         filled = context.spirv.add_struct_type([context.types[types.I32]])
         for type in empty:
             context.types[type] = filled
