@@ -81,6 +81,12 @@ def _load() -> Callable[[Source, Options], bytes]:
 def read_spirv(data: bytes) -> SPIRVModule:
     """Decode any producer's SPIR-V binary. Raises InvalidSPIRVError, with the word offset."""
     with Call():
+        from .errors import as_error
         from .libspirv import decoder
 
-        return decoder.read_spirv(data)
+        try:
+            return decoder.read_spirv(data)
+        except Exception as fault:
+            if isinstance(fault, Error) or not isinstance(data, (bytes, bytearray, memoryview)):
+                raise
+            raise as_error(fault) from fault

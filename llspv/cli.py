@@ -103,12 +103,14 @@ def _job(arguments: _Arguments, options: Options) -> Job:
 
 def _run_one(arguments: _Arguments, job: Job, name: str) -> int:
     from .command.files import identity, write_output
-    from .command.job import ASSEMBLY, BINARY
+    from .command.job import ASSEMBLY, BINARY, check_format
 
     is_printed = name == "-" or job.form == ASSEMBLY
     output = arguments.output or ("-" if is_printed else os.path.splitext(name)[0] + job.form)
     files = [output, *filter(None, [arguments.reflect])]
     if identity(name) and any(identity(file) == identity(name) for file in files if file != "-"):
+        if job.form == BINARY and not arguments.output:
+            check_format(name)  # `llspv k.spv` has a better reason to fail
         raise _WrongUsageError(f"the output would overwrite the input {name}; name another file")
     if len({os.path.abspath(file) for file in files}) < len(files):
         raise _WrongUsageError("--reflect needs a file of its own")

@@ -37,9 +37,11 @@ class InvalidSPIRVError(Error):
 
 
 def as_error(fault: Exception) -> Error:
-    """`fault` itself if it is one of ours; anything else is a bug in llspv, and says so."""
+    """`fault` itself if it is one of ours; anything but lack of memory is a bug, and says so."""
     if isinstance(fault, Error):
         return fault
+    if isinstance(fault, MemoryError):
+        return UnsupportedError("out of memory")
     trace = fault.__traceback__
     while trace and trace.tb_next:
         trace = trace.tb_next

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Final, TypeVar
@@ -33,13 +34,14 @@ class Settings:
         self.debug_info_set = _choice("debug_info_version", debug_info_version, DEBUG_INFO_SETS)
         non_semantic = self.preserve_auxdata or self.debug_info_set.startswith("NonSemantic.")
         implied = ["SPV_KHR_non_semantic_info"] * non_semantic
-        self.extensions = allowed_extensions(implied + _names(options.get("extensions", ())))
+        asked = _names("extensions", options.get("extensions", ()))
+        self.extensions = allowed_extensions(implied + asked)
         if self.target.extensions is not None:
             self.extensions &= self.target.extensions
         self.limits = Limits(self.max_version, self.extensions, self.target.forbidden_capabilities)
         self.kernels = _entry_names(options.get("kernels", ()))
         """The entry point's name for each LLVM name; empty if the module marks its own kernels."""
-        self.imports = frozenset(_names(options.get("imports", ())))
+        self.imports = frozenset(_names("imports", options.get("imports", ())))
         self.status_parameter = bool(options.get("status_parameter"))
         self.strip_debug = bool(options.get("strip_debug"))
         self.sub_group_size = _sub_group_size(options.get("sub_group_size"))
@@ -76,35 +78,39 @@ def _sub_group_size(size: object) -> int | None:
 def _prefixes(value: bool | Iterable[str]) -> tuple[str, ...]:
     if isinstance(value, bool):
         return ("llvm.",) * value
-    prefixes = _names(value)
-    if not all(isinstance(prefix, str) for prefix in prefixes):
-        raise TypeError("allow_unknown_intrinsics must be True, False or prefixes of names")
-    return tuple(prefixes)
+    return tuple(_names("allow_unknown_intrinsics", value))
 
 
 def _entry_names(kernels: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
-    names = dict(kernels) if isinstance(kernels, Mapping) else {n: n for n in _names(kernels)}
+    keys = _names("kernels", kernels)
+    names = dict(kernels) if isinstance(kernels, Mapping) else {name: name for name in keys}
     taken: set[str] = set()
-    for name, entry in names.items():
-        if not (isinstance(name, str) and isinstance(entry, str)):
+    for entry in names.values():
+        if not isinstance(entry, str):
             raise TypeError(
                 "kernels must be names, or a mapping from LLVM name to entry-point name"
             )
         if not entry or entry in taken:
             raise ValueError(f"each kernel needs an entry-point name of its own, not {entry!r}")
+        if re.search("[\0\ud800-\udc7f\udd00-\udfff]", entry):
+            raise ValueError(f"the entry-point name {entry!r} has a NUL or a lone surrogate")
         taken.add(entry)
     return names
 
 
 def _choice(option: str, value: str, choices: Mapping[str, T]) -> T:
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{option} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return choices[value]
 
 
-def _names(value: Iterable[str]) -> list[str]:
-    """A lone string is one name, not its letters."""
-    return [value] if isinstance(value, str) else list(value)
+def _names(option: str, value: Iterable[str]) -> list[str]:
+    """A lone string is one name, not its letters. A set's own order depends on the hash seed."""
+    names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    for name in names:
+        if not isinstance(name, str):
+            raise TypeError(f"{option} must be names, each a string, not {name!r}")
+    return sorted(names) if isinstance(value, (set, frozenset)) else names
 
 
 def settings_for(options: Options) -> Settings:

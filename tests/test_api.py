@@ -115,6 +115,33 @@ def test_a_wrong_call_is_the_programs_fault():
         llspv.to_spirv(TEXT, max_version="2.0")
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"kernels": None}, "kernels must be names"),
+        ({"imports": [1]}, "imports must be names"),
+        ({"max_version": [1, 2]}, "max_version must be one of"),
+        ({"kernels": {"saxpy": "a\0"}}, "has a NUL"),
+        ({"kernels": {"saxpy": "\ud800"}}, "lone surrogate"),
+    ],
+)
+def test_a_wrong_option_is_named(options, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        llspv.to_spirv(TEXT, **options)
+
+
+def test_a_set_of_kernels_is_taken_in_the_order_of_their_names():
+    with pytest.raises(llspv.Error, match="k000"):
+        llspv.to_spirv(TEXT, kernels={f"k{number:03}" for number in range(500)})
+
+
+def test_a_fault_in_the_decoder_is_an_internal_error(monkeypatch):
+    monkeypatch.setattr("llspv.libspirv.decoder.read_spirv", lambda data: data[99])
+    with pytest.raises(llspv.Error, match=r"^internal error") as fault:
+        llspv.read_spirv(b"")
+    assert isinstance(fault.value.__cause__, IndexError)
+
+
 def test_a_refusal_points_at_the_source_line_and_can_be_pickled():
     ir = compile_opencl('kernel void k(void) {\n\n  __asm__ volatile("nop");\n}', "-g")
     with pytest.raises(llspv.UnsupportedError) as refusal:

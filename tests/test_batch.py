@@ -123,6 +123,15 @@ sys.exit(cli.main())"""
     ]
 
 
+def test_more_jobs_than_the_system_allows():
+    code = """import resource, sys, llspv.cli
+resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24))
+print(llspv.cli.main(sys.argv[1:]))"""
+    names = make(*(f"{n}.ll" for n in range(12)))
+    assert child.python(code, *names, "-o", "out/", "-j99", cwd=".") == "0\n"
+    assert sorted(written("out").values()) == sorted(names)
+
+
 def test_workers_need_no_fork():
     code = "import os, sys, llspv.cli; del os.fork; sys.exit(llspv.cli.main())"
     child.python(code, *make("a.ll", "b.ll"), "-j1", cwd=".")

@@ -1,5 +1,6 @@
 """The `llspv` command."""
 
+import errno
 import os
 import shutil
 import signal
@@ -59,7 +60,13 @@ def test_the_input_is_never_overwritten(tmp_path):
     assert source.read_text() == TEXT
 
 
-def test_nor_is_it_under_another_name(tmp_path):
+def test_a_binary_is_named_as_such_before_its_name_is_objected_to(tmp_path, capsys):
+    (tmp_path / "k.spv").write_bytes(EXPECTED)
+    assert cli.main([str(tmp_path / "k.spv")]) == 1
+    assert "k.spv is a SPIR-V binary, not LLVM IR" in capsys.readouterr().err
+
+
+def test_the_input_is_not_overwritten_under_another_name(tmp_path):
     source = shutil.copy(SAXPY, tmp_path / "k.ll")
     os.link(source, tmp_path / "hard.spv")
     with pytest.raises(SystemExit):
@@ -128,4 +135,20 @@ def test_print_after(tmp_path, capsys):
 def test_a_fault_in_llspv_says_so(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(pipeline, "load", lambda *arguments: [][0])
     assert cli.main([str(SAXPY), "-o", str(tmp_path / "out.spv")]) == 70
-    assert capsys.readouterr().err.startswith("llspv: internal error")
+    assert capsys.readouterr().err.startswith("llspv: internal error in <lambda>: IndexError")
+
+
+def test_lack_of_memory_is_no_fault_in_llspv(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(pipeline, "load", lambda *arguments: bytes(1 << 62))
+    assert cli.main([str(SAXPY), "-o", str(tmp_path / "out.spv")]) == 1
+    assert capsys.readouterr().err == "llspv: error: out of memory\n"
+
+
+def test_nor_is_lack_of_processes(tmp_path, monkeypatch, capsys):
+    def refuse():
+        raise OSError(errno.EAGAIN, "no more")
+
+    monkeypatch.setattr("llspv.command.job.start_method", lambda: "fork")
+    monkeypatch.setattr(os, "fork", refuse)
+    assert cli.main([str(SAXPY), "-o", str(tmp_path / "out.spv")]) == 1
+    assert "cannot start the child process" in capsys.readouterr().err

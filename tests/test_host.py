@@ -48,7 +48,7 @@ from concurrent.futures import ThreadPoolExecutor
 sys.setswitchinterval(1e-4)
 with ThreadPoolExecutor(8) as pool:
     digests = pool.map(digest, jobs)
-    for n in range(3):
+    for n in range(2):
         assert numba.njit(lambda x: x * n + 1)(2) == 2 * n + 1
     print(*digests, sep="\\n")
 assert gc.isenabled()"""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import Error, InvalidIRError, as_error
 from ..host import Call
-from ..ir.source import Named, is_bitcode, read_file, read_stream
+from ..ir.source import Named, gather, is_bitcode, read_file, read_stream
 from ..options import Settings
 
 if TYPE_CHECKING:
@@ -74,6 +74,11 @@ def read_input(name: str) -> Named:
         raise InvalidIRError(f"cannot read standard input: {error.strerror}") from None
 
 
+def check_format(name: str) -> None:
+    """Refuse a file that is plainly not IR."""
+    gather(read_input(name))
+
+
 def start_method() -> str:
     """How to start a child. A program that calls `main` may have threads."""
     import threading
@@ -85,8 +90,6 @@ def diagnostic(fault: Exception, name: str = "") -> tuple[int, str]:
     """The exit status and the message, which is made to mention `name`."""
     if isinstance(fault, OSError) and fault.strerror:
         return FAILED, f"llspv: error: {fault.filename or name or 'output'}: {fault.strerror}"
-    if isinstance(fault, MemoryError) or isinstance(fault.__cause__, MemoryError):
-        return FAILED, f"llspv: error: {name}{': ' * bool(name)}out of memory"
     error = as_error(fault)
     is_named = not name or error.message.startswith((f"{name}:", f"{name} ", f"cannot read {name}"))
     text = str(error) if is_named else f"{name}: {error}"

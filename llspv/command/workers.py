@@ -80,7 +80,12 @@ def outcomes(job: Job, names: list[str], count: int) -> Generator[tuple[int, Out
     try:
         while waiting or workers:
             while waiting and len(workers) < count:
-                occupy(_Worker(job, list(workers)))
+                try:
+                    occupy(_Worker(job, list(workers)))
+                except OSError as error:  # the system has no more processes or descriptors
+                    error.filename = "cannot start a process"
+                    if not (count := len(workers)):
+                        raise
             pipe: Any = wait(list(workers))[0]
             worker = workers[pipe]
             index = worker.index

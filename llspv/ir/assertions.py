@@ -13,24 +13,29 @@ from __future__ import annotations
 import re
 from typing import Final
 
-_ODD_ATOMIC: Final = (
-    r" [^,\n]*,(?! *(?:<[24] x )?(?:i(?:8|16|32|64|128)|half|b?float|double|ptr)\b)"
-)
+_USUAL: Final = r" *(?:<[24] x )?(?:i(?:8|16|32|64|128)|half|b?float|double|ptr)\b"
+_ODD_ATOMIC: Final = rf" [^,\n]*,(?!{_USUAL}|.*,{_USUAL}[^,\n]* (?:monotonic|acq|release|seq_cst))"
+"""The type after the first comma, or if the address has commas of its own, after the last."""
 _ODD_INTRINSIC: Final = re.compile(
     r"""@"?llvm\.(?:
-        (?!used|compiler\.|global[_.])[\w.]*"?[,)\s]  # its address is taken
+        (?!used|compiler\.|global[_.]|embedded\.|cmdline)[\w.]*"?[,)\s]  # its address is taken
       | dbg\.(?:(?<!void[ ]@llvm\.dbg\.)(?<!void[ ]@"llvm\.dbg\.)|(?!label|(?:.*?metadata){3}))
       | ct[lt]z\.(?!.*i1\b) | objectsize\.(?!(?:.*?,){3}) | vector\.(?:splice|(?:de)?interleave)
       | lifetime\.(?:(?<!void[ ]@llvm\.lifetime\.)(?<!void[ ]@"llvm\.lifetime\.)|(?!.*(?:ptr|\*)))
+      | mem(?:cpy|move|set)\.[\w.]*"?\((?!ptr|[^,\n]*\*) | experimental\.vector\.reduce
       | masked\..*,[ ]i32[ ](?!(?:1|2|4|8|16|32|64|128)\b)[^,\n]+,[ ]<  # an old, odd alignment
     )""",
     re.VERBOSE,
 )
-_HOLE: Final = re.compile(r"null(?:(?<=[{,]null)|(?<=[{,] null))")
+_HOLE: Final = re.compile(r'null(?:(?<=[{,]null)|(?<=[{,] null))(?!, !"align", i32)')
+"""But for what is left in `!nvvm.annotations` of the functions of libdevice that were dropped."""
+_LOOP: Final = re.compile(r"llvm\.loop (!\d+)")
+_EMPTY: Final = re.compile(r"\n(!\d+) = (?:distinct )?!\{ *\}")
 _ODD_WEIGHTS: Final = re.compile(r'"branch_weights"(?!(?:, !"expected")?(?:, i\d+ -?\d+)+ ?\})')
 _FLAGS: Final = re.compile(r"!llvm\.module\.flags = !\{(.*)\}")
 _FLAG: Final = re.compile(
-    r'\n(!\d+) = !\{ ?i32 [1-8], !"[^"]*", (?:i\d+ -?\d|![\d"]|\[\d)[^,\n]*\}'
+    r'\n(!\d+) = !\{ ?i32 [1-8], !"[^"]*", '
+    r'(?:(?:i\d+ -?\d|i1 |![\d"])[^,\n]*|\[\d+ x i32\] \[[^]\n]*\] ?)\}'
 )
 
 
@@ -39,7 +44,7 @@ def may_abort(text: str) -> bool:
 
 
 def _is_odd(text: str) -> bool:
-    if ("@llvm." in text or '@"llvm.' in text) and _ODD_INTRINSIC.search(text):
+    if ("@llvm." in text or '@"llvm.' in text) and _has_odd_intrinsic(text):
         return True
     for word in ("cmpxchg", "atomicrmw"):
         if word in text and re.search(word + _ODD_ATOMIC, text):
@@ -50,8 +55,24 @@ def _is_odd(text: str) -> bool:
         return True
     if "branch_weights" in metadata and _ODD_WEIGHTS.search(metadata):
         return True
+    if ("!{}" in metadata or "!{  }" in metadata) and _has_empty_loop(text, metadata):
+        return True
     if "!DI" in metadata or "!dbg" in text:
         from .node_kinds import has_odd_nodes
 
         return has_odd_nodes(text, metadata)
     return "null" in metadata and _HOLE.search(metadata) is not None
+
+
+def _has_odd_intrinsic(text: str) -> bool:
+    if "llvm.nvvm." in text:
+        from .old_nvvm import has_odd_signature
+
+        if has_odd_signature(text):
+            return True
+    return _ODD_INTRINSIC.search(text) is not None
+
+
+def _has_empty_loop(text: str, metadata: str) -> bool:
+    loops = _LOOP.findall(text)
+    return bool(loops) and not set(loops).isdisjoint(_EMPTY.findall(metadata))

@@ -27,14 +27,18 @@ _STARTED: Final = b"\0llspv started\0"
 _REPLY: Final = b"\0llspv replies\0"
 _ERRORS: Final = {kind.__name__: kind for kind in (Error, InvalidIRError, UnsupportedError)}
 _SERVE: Final = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as i; i.serve()"
-_NO_CHILD: Final = "cannot start the child process that contains LLVM"
+_NO_CHILD: Final = "cannot start the child process in which LLVM reads input that may be damaged"
 _SPARE_BYTES: Final = 1 << 30
 _SPARE_SECONDS: Final = 5
 _KILL: Final = 9
 
 
 def printout_from_child(inputs: Inputs, method: str) -> str:
-    output, status = _fork(inputs) if method == "fork" else _spawn(inputs)
+    try:
+        output, status = _fork(inputs) if method == "fork" else _spawn(inputs)
+    except OSError as error:
+        reason = ": ".join(filter(None, [error.filename, error.strerror]))
+        raise UnsupportedError(f"{_NO_CHILD}: {reason}") from None
     before, started, output = output.partition(_STARTED)
     if not started:
         said = before.decode(errors="replace").strip()[-500:]
@@ -94,16 +98,13 @@ def _spawn(inputs: Inputs) -> tuple[bytes, int]:
     import subprocess
 
     # Where Python is embedded or frozen, this names the host itself, which must not start again.
-    if not os.path.basename(sys.executable or "").lower().startswith(("python", "pypy")):
+    if not re.match(r"(?:platform-)?python|pypy", os.path.basename(sys.executable or "").lower()):
         raise UnsupportedError(f"{_NO_CHILD}: sys.executable must name a Python interpreter")
     home = __file__.rsplit(os.sep, 3)[0]
     line = [sys.executable, "-c", _SERVE, *(p for p in sys.path if isinstance(p, str)), home]
-    try:
-        done = subprocess.run(
-            line, input=marshal.dumps(inputs), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
-    except OSError as error:
-        raise UnsupportedError(f"{_NO_CHILD}: {line[0]}: {error.strerror}") from None
+    done = subprocess.run(
+        line, input=marshal.dumps(inputs), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
     return done.stdout, done.returncode
 
 

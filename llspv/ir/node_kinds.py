@@ -45,8 +45,9 @@ def has_odd_nodes(text: str, metadata: str) -> bool:
             found.update((_LISTED[field], kinds.get(item, "")) for item in tuples.get(name, [""]))
     found.update((_LOCAL, kinds.get(name, "")) for name in set(_LOCAL_SCOPE.findall(metadata)))
     found.update(("Subprogram", kinds.get(name, "")) for name in _OF_FUNCTION.findall(text))
+    holed = [n for n, items in tuples.items() if "null" in items and '!"align"' not in items[1:2]]
     return (
         any(kind not in usual.split() for usual, kind in found)
-        or any("null" in items and ("types", name) not in fields for name, items in tuples.items())
+        or any(("types", name) not in fields for name in holed)
         or _BARE_VECTOR.search(metadata) is not None
     )

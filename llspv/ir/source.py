@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import sys
 from typing import BinaryIO, Final, NamedTuple
 
@@ -130,4 +131,6 @@ def _checked(text: str, name: str) -> str:
         if text.startswith("BC"):
             what = "a NUL byte: this is bitcode that was saved as text, as by PowerShell's `>`"
         raise InvalidIRError(excerpt(text, name, at, what))
+    if "\r" in text and re.search(r"\r[^\r\n]", text):  # guards and messages know lines by LF
+        text = re.sub(r'("[^"]*"|;[^\r\n]*)|\r\n?', lambda found: found[1] or "\n", text)
     return text

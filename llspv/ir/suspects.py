@@ -23,10 +23,14 @@ _OLD_MEMORY_CALL: Final = (
 )
 _ANNOTATIONS: Final = r"!nvvm\.annotations\s*=\s*!\s*\{([^}]*)\}"
 _NODE: Final = r"(!\d+)\s*=\s*(?:distinct\s*)?"
+_GLOBAL: Final = r'@(?:[-\w$.]+|"[^"]*")'
+_PAIR: Final = r',\s*!"([^"]*)"\s*,\s*(?:i(?:1|8|16|32|64)\s+(-?\d{1,20}|true|false)|(!\d+))\s*'
 _ANNOTATION: Final = (
-    r'!\s*\{(?:[^!]*|[^!]*"[^"]*"\s*)'
-    r'(?:,\s*!"(?:grid_constant"\s*,\s*!\d+|[^"]*"\s*,\s*i\d+ -?\d+)\s*)*\}'
+    rf'!\s*\{{(?:[^!@"]|"[^"]*")*?(?:(?P<owner>{_GLOBAL})|null|undef|poison)'
+    rf"(?:\s+to\s[^!@]*?\))*\s*(?P<pairs>(?:{_PAIR})*)\}}"
 )
+_POSITIONS: Final = r"!\s*\{(?:\s*i32 [1-9]\d{0,3}\s*(?:,|(?=\})))*\s*\}"
+_OF_FUNCTIONS: Final = ("kernel", "align", "max", "min", "reqntid", "cluster_", "grid_constant")
 _TYPE_NAME: Final = r'%(?:[-\w$.]+|"[^"]*")'
 
 
@@ -82,15 +86,37 @@ def check_forms(data: bytes, name: str) -> None:
         what = "the alignment of a five-argument llvm.mem* call must be a constant"
         raise text.refusal(found.start(), what, InvalidIRError)
     if "nvvm.annotations" in code:
-        nodes = {found[1]: found.end() for found in re.finditer(_NODE, code)}
-        annotation = re.compile(_ANNOTATION)
-        for node in re.findall(r"!\d+", " ".join(re.findall(_ANNOTATIONS, code))):
-            if node in nodes and not annotation.match(code, nodes[node]):
-                what = (
-                    f"{node} in !nvvm.annotations must be a global, then pairs of name and number"
-                )
-                raise text.refusal(nodes[node], what, InvalidIRError)
+        _check_annotations(text, code)
     _check_type_aliases(text, code)
+
+
+def _check_annotations(text: _Text, code: str) -> None:
+    """LLVM's parser turns them into attributes, and takes their form for granted."""
+    nodes = {found[1]: found.end() for found in re.finditer(_NODE, code)}
+    functions = {name.replace('"', "") for name in re.findall(rf"({_GLOBAL})\s*\(", code)}
+    annotation = re.compile(_ANNOTATION)
+    for node in re.findall(r"!\d+", " ".join(re.findall(_ANNOTATIONS, code))):
+        if node not in nodes:
+            continue
+        found = annotation.match(code, nodes[node])
+        what = "" if found else "must be a global, then pairs of name and number"
+        owner, pairs = found.group("owner", "pairs") if found else ("", "")
+        for key, number, named in re.findall(_PAIR, pairs) if owner else []:
+            if key.startswith(_OF_FUNCTIONS) and owner.replace('"', "") not in functions:
+                what = f'gives "{key}" to {owner}, which is no function'
+            elif key == "grid_constant":
+                if not (named in nodes and re.compile(_POSITIONS).match(code, nodes[named])):
+                    what = 'must give "grid_constant" a list of parameters, counted from 1'
+            elif named:
+                what = f'must give "{key}" a number'
+            elif key == "align" and not _is_alignment(number):
+                what = 'must give "align" a position times 65536, plus a power of two'
+        if what:
+            raise text.refusal(nodes[node], f"{node} in !nvvm.annotations {what}", InvalidIRError)
+
+
+def _is_alignment(number: str) -> bool:
+    return number.isdigit() and int(number) < 1 << 31 and (int(number) & 0xFFFF).bit_count() == 1
 
 
 def _check_type_aliases(text: _Text, code: str) -> None:

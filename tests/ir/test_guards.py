@@ -15,6 +15,10 @@ DEEP = "@g = external global " + "[1 x " * 50_000 + "i8" + "]" * 50_000
 FLAG = '\n!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}'
 
 
+def annotated(node):
+    return f"@g = global i8 0\ndeclare void @f()\n!nvvm.annotations = !{{!0}}\n!0 = !{{{node}}}"
+
+
 def lines(pattern, count):
     return "".join(pattern.format(n=n, next=n + 1) + "\n" for n in range(count))
 
@@ -36,6 +40,12 @@ REFUSED = {
     "bare spirv.Type": ('@g = external global target("spirv.Type")', "needs an opcode"),
     "variable alignment": ("declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i32, i1)\ndefine void @f(ptr %p, i32 %a) {\n call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 1, i32 %a, i1 false)\n ret void\n}", "must be a constant"),
     "malformed annotation": ('define void @f() {\n ret void\n}\n!nvvm.annotations = !{!0}\n!0 = !{ptr @f, !"kernel"}', "pairs of name and number"),
+    "empty annotation": (annotated(""), "pairs of name and number"),
+    "annotation without a name": (annotated("ptr @f, i32 1"), "pairs of name and number"),
+    "annotation of 128 bits": (annotated(f'ptr @f, !"maxntidx", i128 {1 << 64}'), "pairs of name"),
+    "a variable as kernel": (annotated('ptr @g, !"kernel", i32 1'), "@g, which is no function"),
+    "odd alignment in an annotation": (annotated('ptr @f, !"align", i32 65539'), "a power of two"),
+    "grid constants that are none": (annotated('ptr @f, !"grid_constant", !0'), "list of parameters"),
     "bad data layout": ('target datalayout = "e-p:3:x"', ":1:21: "),
 }  # fmt: skip
 # Each error is kept in a cycle, so that the collector frees whatever it holds, in any order.
@@ -80,6 +90,27 @@ def test_the_limit_on_nesting_is_exact():
 def test_names_are_not_taken_for_huge_types():
     renamed = TEXT.replace("%i", "%i1234567").replace("%sum", '%"<99999999 x i8>"')
     assert llspv.to_spirv(renamed, strip_debug=True) == llspv.to_spirv(TEXT, strip_debug=True)
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        'ptr @k, !"maxntidx", i32 64, !"minctasm", i32 2, !"align", i32 65544',
+        'ptr @k, !"grid_constant", !2',
+        'null, !"align", i32 8, !"align", i32 65544',
+        'ptr addrspacecast (ptr addrspace(1) @g to ptr), !"managed", i32 1',
+        'void ({ i8, i8 }*)* @"k", !"kernel", i32 1',
+    ],
+)
+def test_a_sound_annotation_is_let_through(node):
+    text = f"""target triple = "nvptx64-nvidia-cuda"
+@g = addrspace(1) global i8 0
+define void @k(ptr byval(i32) %p) {{ ret void }}
+!nvvm.annotations = !{{!0, !1}}
+!0 = !{{ptr @k, !"kernel", i32 1}}
+!1 = !{{{node}}}
+!2 = !{{i32 1}}"""
+    assert [kernel.name for kernel in llspv.to_module(text).kernels] == ["k"]
 
 
 def test_endless_input_is_refused():

@@ -46,6 +46,12 @@ def test_an_ordinary_file_gives_the_clean_ones_bytes(data, tmp_path):
     assert written == llspv.to_spirv(path) == llspv.to_spirv(data) == llspv.to_spirv(TEXT)
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_older_text_is_upgraded_whatever_its_line_ends(end):
+    text = (INPUTS / "clang" / "14.ll").read_text()
+    assert llspv.to_spirv(text.replace("\n", end)) == llspv.to_spirv(text)
+
+
 def bits(*fields):
     """Pairs of value and width, lowest first, padded to whole words."""
     text = "".join(f"{value:0{width}b}" for value, width in reversed(fields))
@@ -80,6 +86,7 @@ WRONG = {
         'k.ll:1:22: expected instruction opcode\ndefine void @"é".. . oops\n {21}\\^$',
     ),
     "a long line": (b" " * 5000 + b"oops", r"k.ll:1:5001: .*\n\.\.\. {100}oops\n {103}\^$"),
+    "CR": (b'; "\rsource_filename = "a\rb"\r oops\r', "k.ll:3:2: .*\n oops\n \\^$"),
     "no-break space": ("define\xa0void".encode(), r":1:7: .*U\+00A0 \(no-break space\)"),
     "colour codes": (b"\x1b[32mdefine", r"colour code\)\n\?\[32m"),
     "cut short": (TEXT.encode()[:-3], "k.ll:16:11: found end of file"),

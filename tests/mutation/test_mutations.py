@@ -52,6 +52,8 @@ FATAL_TO_LLVM = [
     "declare i32 @llvm.dbg.value()\ndefine i32 @f() { %r = call i32 @llvm.dbg.value() ret i32 %r }",
     BRANCH + '!0 = !{!"branch_weights", null, i32 1}',
     UNIT + "!3 = !{!4}\n!4 = !DIGlobalVariableExpression(var: !2, expr: !DIExpression())",
+    BRANCH.replace("!prof", "!llvm.loop") + "!0 = !{}",
+    "define i64 @f(i64 %x) { %r = call i64 @llvm.nvvm.clz.ll(i64 %x)   ret i64 %r }",
 ]
 
 
@@ -70,6 +72,36 @@ def test_ordinary_text_needs_no_child_process():
     samples = corpus.from_paths([corpus.ROOT / "test_inputs"])
     assert samples
     assert not any(may_abort(sample.text) for sample in samples)
+
+
+def flag(value):
+    return f'\n!llvm.module.flags = !{{!0}}\n!0 = !{{i32 7, !"flag", {value}}}'
+
+
+LIBDEVICE = '\n!nvvm.annotations = !{!9}\n!9 = !{null, !"align", i32 8}'
+SHARED = "i32 addrspace(3)* getelementptr ([4 x i32], [4 x i32] addrspace(3)* @g, i32 0, i32 1)"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_odd"),
+    [
+        (flag("i1 true"), False),  # clang -O2 -g
+        (flag("[2 x i32] [i32 12, i32 1]"), False),  # the version of CUDA's or Apple's SDK
+        (flag("null"), True),
+        (LIBDEVICE, False),
+        (UNIT + "!3 = !{}" + LIBDEVICE, False),
+        ("@llvm.used = appending global [1 x ptr] [ptr @llvm.embedded.module, ptr @a]", False),
+        (f"atomicrmw add {SHARED}, i32 1 monotonic", False),
+        (f"atomicrmw add {SHARED}, i24 1 monotonic", True),
+        (f"call float @llvm.nvvm.atomic.load.add.f32.p3({SHARED}, float 1.0)", False),
+        (f"call float @llvm.nvvm.atomic.load.add.f32.p3({SHARED})", True),
+        ('declare void @"llvm.nvvm.barrier0"()', False),
+        ("declare i32 @llvm.nvvm.barrier0()", True),
+        ("declare void @llvm.memset.p0.i64(i64, i8, i64, i32, i1)", True),
+    ],
+)
+def test_only_what_is_odd_goes_to_a_child_process(text, is_odd):
+    assert may_abort(text) == is_odd
 
 
 @pytest.mark.parametrize(
