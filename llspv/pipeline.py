@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TextIO
 
 from .dialects import conditions as dialect
-from .errors import as_error
+from .errors import Error, as_error
 from .ir.census import Census
 from .ir.loader import load
 from .ir.module import Module
@@ -99,8 +99,12 @@ def run(source: object, settings: Settings, observer: Observer | None = None) ->
         if not observer:  # which may have kept the module
             module.dismantle()
         return spirv
+    except Error as error:
+        if type(error) is Error:  # a stage has wrapped the fault, whose trace a report needs
+            error.__cause__ = error.__cause__ or error.__context__
+        raise
     except Exception as fault:
-        raise as_error(fault) from fault.__cause__
+        raise as_error(fault) from fault
 
 
 def binary(source: object, settings: Settings) -> bytes:
@@ -108,8 +112,10 @@ def binary(source: object, settings: Settings) -> bytes:
     spirv = run(source, settings)
     try:
         return write_binary(spirv)
+    except Error:
+        raise
     except Exception as fault:
-        raise as_error(fault) from fault.__cause__
+        raise as_error(fault) from fault
     finally:
         spirv._dismantle()
 

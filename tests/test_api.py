@@ -10,6 +10,7 @@ import pytest
 
 import llspv
 from llspv import pipeline
+from llspv.errors import as_error
 from tests.support import SPIR64, child, compile_opencl, run, translate
 
 ROOT = Path(__file__).parent.parent
@@ -133,6 +134,21 @@ def test_a_wrong_option_is_named(options, words):
 def test_a_set_of_kernels_is_taken_in_the_order_of_their_names():
     with pytest.raises(llspv.Error, match="k000"):
         llspv.to_spirv(TEXT, kernels={f"k{number:03}" for number in range(500)})
+
+
+def wrapping_a_fault(*arguments):
+    try:
+        [][0]
+    except IndexError as fault:
+        raise as_error(fault) from fault.__cause__
+
+
+@pytest.mark.parametrize("stage", [lambda *arguments: [][0], wrapping_a_fault])
+def test_an_internal_error_keeps_its_cause(stage, monkeypatch):
+    monkeypatch.setattr(pipeline, "load", stage)
+    with pytest.raises(llspv.Error, match=r"^internal error") as fault:
+        llspv.to_spirv(TEXT)
+    assert isinstance(fault.value.__cause__, IndexError)
 
 
 def test_a_fault_in_the_decoder_is_an_internal_error(monkeypatch):

@@ -62,6 +62,8 @@ def unreadable(data: str | bytes, name: str, complaint: str, version: int) -> In
         return InvalidIRError(_unreadable_bitcode(name, complaint, version))
     lines = [_syntax_error(data, name, complaint)]
     lines += [hint for words, hint in _HINTS.items() if words in complaint.partition("\n")[0]]
+    if re.search(r"multiple definition of local value named '[^']{1025}", complaint):
+        lines.append("LLVM cuts a local name at 1,024 characters, and then misreports it.")
     start = data[:20_000]
     if not re.search(_SIGN_OF_IR, start, re.M):
         for pattern, language in _OTHER_LANGUAGES:

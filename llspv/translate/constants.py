@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from ..errors import UnsupportedError
 from ..ir import cfg, spaces, types
@@ -15,6 +15,8 @@ from .opcodes import BINARY, CASTS, MAX_ALIGNMENT, space_casts
 
 if TYPE_CHECKING:
     from .context import ModuleContext
+
+_WITHOUT_NULL: Final = ("Image", "Sampler", "Pipe", "PipeStorage")
 
 
 def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
@@ -37,7 +39,17 @@ def translate_constant(context: ModuleContext, value: ir.Value) -> SPIRVValue:
     if isinstance(value, ir.ConstantExpr):
         return _expression(context, value.instruction)
     assert isinstance(value, ir.Constant), "a value is used before its definition"
+    if _lacks_null(value.type):  # a handle of nothing, which no instruction may use or compare
+        return spirv.add_undef(type)
+    if types.is_aggregate(value.type) and any(map(_lacks_null, types.closure([value.type]))):
+        raise UnsupportedError(
+            f"{value.type} holds an image, a sampler or a pipe, so it has no zero; use poison"
+        )
     return spirv.add_null_constant(type)
+
+
+def _lacks_null(type: types.Type) -> bool:
+    return isinstance(type, types.TargetType) and type.name.endswith(_WITHOUT_NULL)
 
 
 def _member(context: ModuleContext, value: ir.Value) -> SPIRVValue:

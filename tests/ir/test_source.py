@@ -90,6 +90,7 @@ WRONG = {
     "no-break space": ("define\xa0void".encode(), r":1:7: .*U\+00A0 \(no-break space\)"),
     "colour codes": (b"\x1b[32mdefine", r"colour code\)\n\?\[32m"),
     "cut short": (TEXT.encode()[:-3], "k.ll:16:11: found end of file"),
+    "long name": (TEXT.replace("%sum", "%" + "s" * 1025).encode(), "name at 1,024 characters"),
     "newer text": (b'novelty\n!0 = !{!"clang version 99.0"}', "clang 99, which is newer"),
     "verifier": (
         b"define i8 @f() {\n  %x = add i8 %x, 1\n  ret i8 %x\n}",

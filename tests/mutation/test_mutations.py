@@ -4,7 +4,7 @@ import pytest
 
 import llspv
 from llspv.ir.assertions import may_abort
-from tests.support import SPIR64, InvalidModule, child, tool
+from tests.support import SPIR64, InvalidModule, child, tool, translate
 
 from . import corpus
 from .validator import validate
@@ -131,6 +131,20 @@ def test_a_write_to_constant_memory_is_refused(write):
     pointer = "ptr addrspace(2) %p"
     with pytest.raises(llspv.UnsupportedError, match="constant memory"):
         llspv.to_spirv(f"{SPIR64} define void @f({pointer}) {{ {write.format(pointer)} ret void }}")
+
+
+def passing_zero(type):
+    return f"""{SPIR64} declare void @g({type})
+      define void @f() {{ call void @g({type} zeroinitializer)   ret void }}"""
+
+
+@pytest.mark.parametrize(
+    "handle", ['"spirv.Sampler"', '"spirv.Pipe", 0', '"spirv.SampledImage", void, 1' + ", 0" * 6]
+)
+def test_the_zero_of_a_handle_that_has_no_null(handle):
+    translate(passing_zero(f"target({handle})"))
+    with pytest.raises(llspv.UnsupportedError, match="has no zero"):
+        llspv.to_spirv(passing_zero(f"{{i32, [2 x target({handle})]}}"))
 
 
 def test_a_layout_with_padded_scalars_is_refused():
