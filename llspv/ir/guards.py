@@ -66,9 +66,11 @@ def _may_nest_deeply(data: bytes) -> bool:
     marks = data.translate(_BRACKETS, _IRRELEVANT)
     if marks.count(b"(") <= MAX_NESTING:
         return False
-    brackets = _INERT.sub(b"", marks.replace(b'""', b"")).translate(None, b'\n"')
     # Removing the innermost pairs lowers the depth by one at most, and leaves little to count.
-    outer = brackets.replace(b"()", b"").replace(b"()", b"")
-    if outer.count(b"(") < MAX_NESTING - 1:
+    # Neighbours lie in the same string or comment, so they can go before those are known.
+    marks = marks.replace(b'""', b"").replace(b"()", b"").replace(b"()", b"")
+    if marks.count(b"(") < MAX_NESTING - 1:
         return False
-    return max(accumulate(81 - 2 * byte for byte in outer)) >= MAX_NESTING - 1  # "(" is 40
+    outer = _INERT.sub(b"", marks).translate(None, b'\n"')
+    depths = accumulate((81 - 2 * byte for byte in outer), initial=0)  # "(" is 40
+    return max(depths) >= MAX_NESTING - 1
