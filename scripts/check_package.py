@@ -2,8 +2,8 @@
 
     python -m scripts.check_package [wheel] [sdist] [git] [readme]
 
-Each way gets a virtual environment of its own. `git` installs the last commit, and `readme` runs the
-README's first command on a copy of the checkout.
+Each way gets a virtual environment of its own. `git` installs the last commit, and `readme` runs
+the README's first command on a copy of the checkout.
 """
 
 import re

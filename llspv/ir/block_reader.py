@@ -11,7 +11,7 @@ from typing import Final
 
 from .body_reader import LineReader
 from .cursor import Cursor
-from .forms import LONGEST_TEXT, Form
+from .forms import CAPACITY, LONGEST_TEXT, Form
 from .names import unquote
 from .values import (
     COMPOUND,
@@ -29,6 +29,8 @@ from .values import (
 _NAME: Final = re.compile(r'%([-a-zA-Z0-9_.$]+|"[^"\n]*"|)')
 _ATTACHMENTS: Final = r", (!(?:[-\w.$\\]+ !\d+, !)*[-\w.$\\]+ !\d+)$"
 _MOST_SHARED_LANES: Final = 64
+_STRETCH: Final = 1 << 16
+"""The characters that are split up at a time, since the pieces take twenty times the room."""
 
 
 class BlockReader:
@@ -43,13 +45,25 @@ class BlockReader:
         scope: dict[str, Value] = {}
         for index, spelling in enumerate(spellings):
             scope[spelling] = function.arguments[index]
-        parts = _NAME.split(body)
-        every: list[str] = parts[1::2]
-        forms, self.blocks = self.forms, {}
-        code: list[Instruction] = []
+        self.blocks = {}
         if body[0] == " ":  # an entry block without a name takes the first free number
-            code = self._open(function, str(len([name for name in spellings if name.isdigit()])))
+            self._open(function, str(len([name for name in spellings if name.isdigit()])))
         unfinished: list[Instruction] = []
+        start = 0
+        while (end := body.find("\n", start + _STRETCH)) >= 0:
+            self._read_lines(function, body[start:end], scope, unfinished)
+            start = end
+        self._read_lines(function, body[start:], scope, unfinished)
+        _finish(unfinished, scope, '%"' in body)
+
+    def _read_lines(
+        self, function: Function, text: str, scope: dict[str, Value], unfinished: list[Instruction]
+    ) -> None:
+        """Those that use a name before its definition are added to `unfinished`."""
+        parts = _NAME.split(text)
+        every: list[str] = parts[1::2]
+        forms = self.forms
+        code = function.blocks[-1].instructions if function.blocks else []
         end = 0
         for outline in "%".join(parts[::2]).split("\n"):
             names, at, metadata = every, end, ""
@@ -91,7 +105,6 @@ class BlockReader:
             elif form.callee:
                 self._link(new, form)
             code.append(new)
-        _finish(unfinished, scope, '%"' in body)
 
     def _open(self, function: Function, spelling: str) -> list[Instruction]:
         block = self._block(spelling)
@@ -134,7 +147,7 @@ class BlockReader:
         if cut >= 0:
             outline, metadata = outline[:cut], outline[cut + 2 :]
         form = reader.instruction(_restored(outline, taken))
-        if reader.names == taken and _is_shareable(outline, form):
+        if reader.names == taken and len(self.forms) <= CAPACITY and _is_shareable(outline, form):
             form = self.forms.setdefault(outline, form)
         return form, reader.names, metadata
 

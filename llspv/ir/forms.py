@@ -13,7 +13,7 @@ from .values import Instruction, Value
 
 LONGEST_TEXT: Final = 500
 """Nothing longer is remembered."""
-_CAPACITY: Final = 8192
+CAPACITY: Final = 8192
 
 
 class Form:
@@ -58,5 +58,5 @@ def current_vocabulary() -> Vocabulary:
 
 
 def retire_if_full(vocabulary: Vocabulary) -> None:
-    if len(vocabulary.forms) + len(vocabulary.constants) > _CAPACITY:
+    if len(vocabulary.forms) + len(vocabulary.constants) > CAPACITY:
         _current[0] = Vocabulary()

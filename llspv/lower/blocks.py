@@ -1,7 +1,7 @@
 """Gives functions the shape that every later stage assumes and keeps.
 
 Each block is reachable and comes after those that dominate it; a phi names each predecessor once;
-and no switch has more cases than SPIR-V allows.
+and no switch has more cases, nor any phi more edges, than SPIR-V allows.
 """
 
 from __future__ import annotations
@@ -16,6 +16,8 @@ from ..ir.values import Block, Function
 from ..options import Settings
 
 MAX_CASES: Final = 16_383
+MAX_EDGES: Final = 32_000
+"""Of a phi, with room for those that later stages add."""
 
 
 def run(module: Module, settings: Settings) -> None:
@@ -29,6 +31,11 @@ def run(module: Module, settings: Settings) -> None:
             if len(last.operands) > MAX_CASES + 1:
                 _split_switch(module, function, block)
         cfg.order_blocks(function)
+        if len(function.blocks) > MAX_EDGES:
+            for block in list(function.blocks):
+                while any(len(phi.targets) > MAX_EDGES for phi in block.phis()):
+                    _gather_edges(module, function, block)
+            cfg.order_blocks(function)
 
 
 def _merge_repeated_edges(module: Module, function: Function, block: Block) -> None:
@@ -59,6 +66,20 @@ def _split_switch(module: Module, function: Function, block: Block) -> None:
         _move_edge(target, block, b.block)
     if len(second.operands) > cut:
         _split_switch(module, function, b.block)
+
+
+def _gather_edges(module: Module, function: Function, block: Block) -> None:
+    """Let as many edges as a phi can have meet in a new block, which leads on to `block`."""
+    b = Builder(module, function)
+    sources = next(block.phis()).targets[:MAX_EDGES]
+    for phi in block.phis():
+        incoming = dict(zip(phi.targets, phi.operands, strict=True))
+        incoming[b.block] = b.phi(*[(incoming.pop(source), source) for source in sources])
+        phi.targets, phi.operands = tuple(incoming), list(incoming.values())
+    b.jump(block)
+    for source in sources:
+        last = source.instructions[-1]
+        last.targets = tuple([b.block if target is block else target for target in last.targets])
 
 
 def _move_edge(target: Block, old: Block, new: Block) -> None:

@@ -65,4 +65,7 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
         for type in {value.type for value in [*function.instructions(), *context.constants]}:
             module.compute_with(type)
     context.blocks[function.blocks[0]].instructions[:0] = context.variables
+    if not module.keeps_values:
+        context.values.clear()
+        context.blocks.clear()
     return context

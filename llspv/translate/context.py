@@ -49,6 +49,8 @@ class ModuleContext:
         """Fast-math modes of instructions that can have one only from SPIR-V 1.6 on."""
         text = module.metadata.text
         self.wants_debug_info = "\n!llvm.dbg.cu = " in text and not settings.strip_debug
+        self.keeps_values = self.wants_debug_info or bool(settings.extensions)
+        """Whether anything may ask, once a body is translated, what its values became."""
         self.has_loop_hints = '"llvm.loop.' in text and bool(re.search(_LOOP_HINT, text))
         self.has_qualifiers = "volatile" in text or "restrict" in text
         """Whether a kernel's argument may have a qualifier that needs a decoration."""
@@ -95,6 +97,11 @@ class ModuleContext:
 
 
 class FunctionContext:
+    __slots__ = (
+        "block", "blocks", "built_ins", "constants", "function", "ir", "module", "origins", "spirv",
+        "types", "values", "variables",
+    )  # fmt: skip
+
     def __init__(self, module: ModuleContext, function: ir.Function) -> None:
         self.module = module
         self.spirv = module.spirv

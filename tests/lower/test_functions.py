@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import llspv
+from llspv.lower import blocks
 from tests.support import SPIR64, compile_opencl, disassemble, run, translate
 
 from .kernels import I32, G, mapped, module, results
@@ -76,6 +77,23 @@ other:
 join:
   %y = phi i32 [ 1, %odd ], [ 2, %other ]{", [ 0, %entry ]" * 8500}"""
     assert mapped(I32, I32, code, [0, 1, 16_998, 16_999, 17_000]) == [0, 1, 0, 1, 2]
+
+
+def test_phis_with_more_edges_than_an_instruction_holds(monkeypatch):
+    if not blocks.__file__.endswith(".py"):
+        pytest.skip("a compiled module cannot be patched")
+    monkeypatch.setattr(blocks, "MAX_EDGES", 3)
+    tests = "".join(
+        f"t{n}:\n%c{n} = icmp eq i32 %x, {n}\nbr i1 %c{n}, label %join, label %t{n + 1}\n"
+        for n in range(8)
+    )
+    code = f"""br label %t0\n{tests}t8:\nbr label %join\njoin:
+  %tens = phi i32 {", ".join(f"[ {10 * n}, %t{n} ]" for n in range(9))}
+  %ones = phi i32 {", ".join(f"[ {8 - n}, %t{n} ]" for n in reversed(range(9)))}
+  %y = add i32 %tens, %ones"""
+    assert mapped(I32, I32, code, range(9)) == [9 * n + 8 for n in range(9)]
+    text = disassemble(translate(module(f"%x = load i32, {G} %in\n{code}")))
+    assert max(line.count("%") for line in text.splitlines() if "OpPhi" in line) == 2 + 2 * 3
 
 
 LOOP = """br label %loop
