@@ -15,17 +15,18 @@ from setuptools.errors import SetupError
 # What a plain kernel runs, by package. A subclass of a compiled class must be compiled too.
 COMPILED = {
     "": "pipeline",
-    "ir": """block_reader body_reader builder census cfg cursor forms header_reader layout metadata
-        module names reader rewrite slots types uses values""",
+    "ir": """assertions block_reader body_reader builder census cfg cursor forms guards
+        header_reader layout mangling metadata module names reader rewrite slots stack types uses
+        values""",
     "dialects": "conditions producers",
     "dialects/opaque_types": "evidence",
-    "dialects/opencl": "__init__ images rules work_items",
+    "dialects/opencl": "__init__ atomics images rules synchronization work_items",
     "dialects/spaces": "retyping",
     "lower": "blocks conditions legality",
     "lower/intrinsics": "__init__ rules",
     "translate": """__init__ aggregates arithmetic bodies built_in_variables builtins calls
-        constants context control declarations flags images kernels memory opcodes
-        pointees preamble types""",
+        constants context control declarations execution_modes flags images kernels memory
+        opcodes pointees preamble types""",
     "libspirv": """annotations encoding entry factory functions module preamble requirements types
         values""",
     "writer": "binary layout",

@@ -74,8 +74,11 @@ def _load() -> Callable[[Source, Options], bytes]:
     from .options import settings_for
     from .pipeline import binary
 
-    _binary = lambda source, options: binary(source, settings_for(options))  # noqa: E731
-    return _binary
+    def translate(source: Source, options: Options) -> bytes:
+        return binary(source, settings_for(options))
+
+    _binary = translate
+    return translate
 
 
 def read_spirv(data: bytes) -> SPIRVModule:

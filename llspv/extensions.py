@@ -39,8 +39,6 @@ def allowed_extensions(requests: Iterable[str]) -> frozenset[str]:
     """
     allowed: set[str] = set()
     for request in requests:
-        if not isinstance(request, str):
-            raise TypeError(f"an extension is named by a string, not by {request!r}")
         for word in filter(None, map(str.strip, request.split(","))):
             name = word[1:] if word[0] in "+-" else word
             names = known_extensions() if name == "all" else {_checked(name)}

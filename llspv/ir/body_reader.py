@@ -18,6 +18,7 @@ from .values import (
     CallSite,
     ConstantInt,
     Instruction,
+    MetadataValue,
 )
 
 BINARY: Final = frozenset([
@@ -278,7 +279,10 @@ def _call(reader: LineReader, cursor: Cursor, op: str) -> Instruction:
         type = cursor.type()
         cursor.at += tokens[cursor.at] == "noundef"
         attributes.append(cursor.attributes())
-        call.operands.append(cursor.value(type))
+        if type is types.METADATA and cursor.at_type():  # a value wrapped as metadata is no use
+            call.operands.append(MetadataValue(type, f"{cursor.typed_value().type} poison"))
+        else:
+            call.operands.append(cursor.value(type))
     cursor.at += 1
     if tokens[cursor.at][:1] == "#":
         reader.group = cursor.next()

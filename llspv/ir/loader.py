@@ -11,9 +11,10 @@ collected, and end the process if the context goes first; a bare context takes i
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import byref, c_char_p
+from ctypes import CDLL, byref, c_char_p
 from functools import partial
 from typing import Any, Final
 
@@ -35,6 +36,7 @@ _LIB: Final = ffi.lib
 _LOCK: Final = _LIB._lock._lock  # llvmlite's own, reentrant; it holds it in every call
 hold_across_forks(_LOCK)
 
+_LARGE: Final = 1 << 20  # characters of printout
 _VERSION_FLAG: Final = '"Debug Info Version"'
 _CURRENT_VERSION: Final = _VERSION_FLAG + r"\s*,\s*i\d+\s+3\b"
 _OPTION: Final = "-disable-auto-upgrade-debug-info"
@@ -51,7 +53,16 @@ def load(inputs: Inputs, isolation: str = "") -> Module:
         from .isolation import printout_from_child
 
         return read_module(printout_from_child(inputs, isolation))
-    return read_module(linked_printout(inputs))
+    text = linked_printout(inputs)
+    if len(text) > _LARGE:
+        _return_free_memory()
+    return read_module(text)
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what LLVM has freed, and Python's own objects cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def linked_printout(inputs: Inputs) -> str:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+import llspv
 from tests.support import disassemble, translate
 
 from .kernels import F32, F64, I16, I32, I64, G, mapped, module, results
@@ -224,3 +225,11 @@ def test_selecting_an_aggregate(version):
 def test_reciprocal_square_root():
     call, rest = "%y = call float @llvm.spv.rsqrt(float %x)", "declare float @llvm.spv.rsqrt(float)"
     assert mapped(F32, F32, call, [4, 0.25], rest) == pytest.approx([0.5, 2])
+
+
+@pytest.mark.parametrize("value", ["i64 %id", "i32 7", f"{G} %out"])
+def test_an_unknown_intrinsic_that_takes_a_value_as_metadata_is_refused(value):
+    text = module(f"call void @llvm.mark(metadata {value})", "declare void @llvm.mark(metadata)")
+    for target in ("opencl", "vulkan"):
+        with pytest.raises(llspv.UnsupportedError, match=r"llvm\.mark"):
+            llspv.to_spirv(text, target=target)
