@@ -27,7 +27,7 @@ from .assertions import may_abort
 from .guards import check_limits, check_text
 from .module import Module
 from .reader import read_module
-from .stack import with_enough_stack
+from .stack import on_new_stack, stack_size
 
 Inputs = list[tuple[str | bytes, str]]
 """Text or bitcode, each with a name for messages."""
@@ -35,6 +35,13 @@ Inputs = list[tuple[str | bytes, str]]
 _LIB: Final = ffi.lib
 _LOCK: Final = _LIB._lock._lock  # llvmlite's own, reentrant; it holds it in every call
 hold_across_forks(_LOCK)
+# What every call needs, looked up once.
+_CREATE: Final = _LIB.LLVMPY_ContextCreate
+_DISPOSE: Final = _LIB.LLVMPY_ContextDispose
+_PARSE: Final = _LIB.LLVMPY_ParseAssembly
+_VERIFY: Final = _LIB.LLVMPY_VerifyModule
+_PRINT: Final = _LIB.LLVMPY_PrintModuleToString
+_FREE: Final = _LIB.LLVMPY_DisposeString
 
 _LARGE: Final = 1 << 20  # characters of printout
 _VERSION_FLAG: Final = '"Debug Info Version"'
@@ -66,24 +73,27 @@ def _return_free_memory() -> None:
 
 
 def linked_printout(inputs: Inputs) -> str:
-    if _LOCK._is_owned():  # in a callback of llvmlite's, where another thread would wait for ever
+    size = stack_size([data for data, _ in inputs])
+    # In a callback of llvmlite's, another thread would wait for its lock for ever.
+    if not size or _LOCK._is_owned():
         return _linked_printout(inputs)
-    return with_enough_stack([data for data, _ in inputs], partial(_linked_printout, inputs))
+    return on_new_stack(size, partial(_linked_printout, inputs))
 
 
 def _linked_printout(inputs: Inputs) -> str:
     parts = [_Part(data, name) for data, name in inputs]
     while True:  # anew after each respelling, or LLVM would rename the types that it has seen
-        context = _LIB.LLVMPY_ContextCreate()
+        context = _CREATE()
         try:
-            if all(part.parse(context) for part in parts):
-                if len(parts) == 1:
+            if len(parts) == 1:
+                if parts[0].parse(context):
                     return parts[0].printout()
+            elif all(part.parse(context) for part in parts):
                 for part in parts[1:]:
                     _link(parts[0].module, part.module, part.name)
                 return printout(parts[0].module)
         finally:
-            _LIB.LLVMPY_ContextDispose(context)
+            _DISPOSE(context)
 
 
 class _Part:
@@ -119,7 +129,7 @@ class _Part:
             may_lack_version = has_debug_info and not re.search(_CURRENT_VERSION, data)
         if complaint:
             return self._respell(complaint, is_parsed=False)
-        is_invalid, complaint = _call(_LIB.LLVMPY_VerifyModule, self.module)
+        is_invalid, complaint = _call(_VERIFY, self.module)
         if isinstance(data, bytes) and not is_invalid:
             check_limits(self.printout().encode("utf-8", "surrogateescape"), self.name)
         if may_lack_version and _has_stale_debug_info(self.printout()):
@@ -156,9 +166,9 @@ def _parse_text(text: str, name: str, has_debug_info: bool, context: Any) -> tup
         raise InvalidIRError(f"{name} is not text: {error.reason}") from None
     check_text(data, name)
     if not has_debug_info:
-        return _call(_LIB.LLVMPY_ParseAssembly, context, data)
+        return _call(_PARSE, context, data)
     with _as_written():
-        return _call(_LIB.LLVMPY_ParseAssembly, context, data)
+        return _call(_PARSE, context, data)
 
 
 def _has_stale_debug_info(text: str) -> bool:
@@ -174,12 +184,12 @@ def _as_written() -> Iterator[None]:
     read, so a probe tells whether the caller has set it.
     """
     with _LOCK:
-        context = _LIB.LLVMPY_ContextCreate()
+        context = _CREATE()
         try:
-            probe = _call(_LIB.LLVMPY_ParseAssembly, context, _PROBE)[0]
+            probe = _call(_PARSE, context, _PROBE)[0]
             was_set = "heapallocsite" in printout(probe)
         finally:
-            _LIB.LLVMPY_ContextDispose(context)
+            _DISPOSE(context)
         try:
             llvm.set_option("llspv", f"{_OPTION}=true")
             yield
@@ -210,7 +220,7 @@ def _setting(getter: Any, module: Any) -> bytes:
 
 def printout(module: Any) -> str:
     """Like `str(module)`, which fails on names that are not UTF-8."""
-    return _call(_LIB.LLVMPY_PrintModuleToString, module)[1]
+    return _call(_PRINT, module)[1]
 
 
 def _call(function: Any, *arguments: Any) -> tuple[Any, str]:
@@ -222,4 +232,4 @@ def _call(function: Any, *arguments: Any) -> tuple[Any, str]:
     try:
         return result, (string.value or b"").decode("utf-8", "surrogateescape")
     finally:
-        _LIB.LLVMPY_DisposeString(string)
+        _FREE(string)

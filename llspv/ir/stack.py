@@ -48,11 +48,8 @@ def stack_size(inputs: list[str | bytes]) -> int:
     return 0 if links < safe else min(8 + links * _BYTES_PER_LINK // _MEGABYTE, 2000) * _MEGABYTE
 
 
-def with_enough_stack(inputs: list[str | bytes], work: Callable[[], T]) -> T:
-    """Run `work`, on a thread of its own if the text or bitcode in `inputs` could nest deeply."""
-    size = stack_size(inputs)
-    if not size:
-        return work()
+def on_new_stack(size: int, work: Callable[[], T]) -> T:
+    """Run `work` on a thread of its own, whose stack has `size` bytes."""
     outcome: list[T] = []
     faults: list[BaseException] = []
 

@@ -12,10 +12,9 @@ def encode_all(entries: list[SPIRVEntry], words: list[int]) -> None:
     start = len(words)
     for entry in entries:
         words.append(0)
-        if isinstance(entry, SPIRVValue) and (type_id := entry.type.id):
-            words.append(type_id)
-            words.append(entry.id)
-        elif entry.id:
+        if entry.id:  # only then can it have a type
+            if isinstance(entry, SPIRVValue) and (type_id := entry.type.id):
+                words.append(type_id)
             words.append(entry.id)
         for operand in entry.operands:
             if type(operand) is int:

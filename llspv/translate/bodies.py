@@ -29,7 +29,8 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
         for block in function.blocks:
             context.block = context.blocks[block]
             code = context.block.instructions
-            module.name(context.block, block.name)
+            if not block.name.isdigit():
+                module.name(context.block, block.name)
             for instruction in block.instructions:
                 handler = handlers.get(instruction.op)
                 if handler is None:
@@ -49,7 +50,7 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
                     from .decorations import decorate_result
 
                     values[instruction] = decorate_result(context, instruction, result, fresh)
-        for block in function.blocks:
+        for block in function.blocks[1:]:
             for instruction in block.instructions:
                 if instruction.op != "phi":
                     break
@@ -64,7 +65,8 @@ def translate_body(context: FunctionContext, handlers: dict[str, Handler]) -> Fu
     if HALF in context.types:
         for type in {value.type for value in [*function.instructions(), *context.constants]}:
             module.compute_with(type)
-    context.blocks[function.blocks[0]].instructions[:0] = context.variables
+    if context.variables:
+        context.blocks[function.blocks[0]].instructions[:0] = context.variables
     if not module.keeps_values:
         context.values.clear()
         context.blocks.clear()

@@ -32,4 +32,7 @@ def instructions(module: SPIRVModule) -> list[SPIRVEntry]:
 def _follows_declarations(entry: SPIRVEntry) -> bool:
     if not isinstance(entry, SPIRVFunction):
         return True
-    return op.Label in [child.opcode for child in entry.children]
+    children = entry.children  # a block is last, unless a decoded line follows it
+    if children and children[-1].opcode == op.Label:
+        return True
+    return op.Label in [child.opcode for child in children]

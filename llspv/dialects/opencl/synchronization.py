@@ -8,7 +8,7 @@ from typing import Final
 from ...ir import memory_model as model
 from ...ir.builder import Builder
 from ...ir.types import I32, VOID
-from ...ir.values import Value, constant
+from ...ir.values import ConstantInt, Value, constant
 from .rules import Call, RuleTable, typed
 
 ORDERS: Final = {0: "monotonic", 1: "acquire", 2: "acquire", 3: "release", 4: "acq_rel"}
@@ -46,6 +46,8 @@ def semantics(b: Builder, order: Value, memory: int = 0) -> Value:
 
 def _fenced_memory(b: Builder, flags: Value) -> Value:
     """CLK_LOCAL_MEM_FENCE (1), _GLOBAL_ (2) and _IMAGE_ (4) as memory semantics."""
+    if isinstance(flags, ConstantInt):  # as in nearly every call
+        return ConstantInt(flags.type, (flags.value & 3) << 8 | (flags.value & 4) << 9)
     return b.or_(b.shl(b.and_(flags, 3), 8), b.shl(b.and_(flags, 4), 9))
 
 
