@@ -51,8 +51,9 @@ def test_a_lost_barrier_is_found():
     def translator(text):
         return translate(re.sub(r"call spir_func void @_Z7barrierj.*", "", text), target="vulkan")
 
-    assert check_all([program], Vulkan()) == [None]
+    # In this order, or workgroup memory could still hold the right values.
     assert check_all([program], Vulkan(), translator)[0].kind == "wrong"
+    assert check_all([program], Vulkan()) == [None]
 
 
 def test_a_batch_blames_only_the_faulty_program():
