@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
     from collections.abc import Sequence
+    from typing import NoReturn
 
     from .command.job import Job
     from .keywords import Options
@@ -193,6 +194,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except OSError as fault:  # in printing help, or an error
         return 141 if isinstance(fault, BrokenPipeError) else 1
-    finally:
-        if argv is None:
-            gc.freeze()  # or Python would collect, as it exits, what the system frees anyway
+
+
+def run_and_exit() -> NoReturn:
+    """The program. Taking Python and LLVM apart at the end would cost a tenth of a small run."""
+    status = main()
+    if sys.gettrace() or sys.getprofile():  # which has a report to write
+        sys.exit(status)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            status = status or 1
+    os._exit(status)

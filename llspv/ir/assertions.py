@@ -29,7 +29,7 @@ _ODD_INTRINSIC: Final = re.compile(
 )
 _HOLE: Final = re.compile(r'null(?:(?<=[{,]null)|(?<=[{,] null))(?!, !"align", i32)')
 """But for what is left in `!nvvm.annotations` of the functions of libdevice that were dropped."""
-_LOOP: Final = re.compile(r"llvm\.loop (!\d+)")
+_LOOP: Final = r"llvm\.loop (!\d+)"
 _EMPTY: Final = re.compile(r"\n(!\d+) = (?:distinct )?!\{ *\}")
 _ODD_WEIGHTS: Final = re.compile(r'"branch_weights"(?!(?:, !"expected")?(?:, i\d+ -?\d+)+ ?\})')
 _FLAGS: Final = re.compile(r"!llvm\.module\.flags = !\{(.*)\}")
@@ -74,5 +74,5 @@ def _has_odd_intrinsic(text: str) -> bool:
 
 
 def _has_empty_loop(text: str, metadata: str) -> bool:
-    loops = _LOOP.findall(text)
-    return bool(loops) and not set(loops).isdisjoint(_EMPTY.findall(metadata))
+    empty = _EMPTY.findall(metadata)
+    return bool(empty) and not set(empty).isdisjoint(re.findall(_LOOP, text))

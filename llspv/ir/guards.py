@@ -20,7 +20,7 @@ MAX_DIGITS: Final = 20_000
 
 _BRACKETS: Final = bytes.maketrans(b"[{<]}>\r", b"((()))\n")
 _IRRELEVANT: Final = bytes(range(256)).translate(None, b'()[]{}<>";\n\r')
-_INERT: Final = re.compile(rb'"[^"]*"|;[^\n]*')
+_INERT: Final = rb'"[^"]*"|;[^\n]*'
 _DIGITS: Final = bytes.maketrans(b"123456789", b"000000000")
 _LONG_VECTOR: Final = re.compile(rb"<\s*(?:vscale\s+x\s*)?[\du][\dx]\w\w")
 _LONG_NUMBER: Final = b"0" * (MAX_DIGITS + 1)
@@ -71,6 +71,6 @@ def _may_nest_deeply(data: bytes) -> bool:
     marks = marks.replace(b'""', b"").replace(b"()", b"").replace(b"()", b"")
     if marks.count(b"(") < MAX_NESTING - 1:
         return False
-    outer = _INERT.sub(b"", marks).translate(None, b'\n"')
+    outer = re.sub(_INERT, b"", marks).translate(None, b'\n"')
     depths = accumulate((81 - 2 * byte for byte in outer), initial=0)  # "(" is 40
     return max(depths) >= MAX_NESTING - 1

@@ -3,9 +3,10 @@
 import re
 from typing import Final
 
-_ESCAPE: Final = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
-_NEEDS_ESCAPE: Final = re.compile(rb'[^ -~]|["\\]')
-_PLAIN: Final = re.compile(r"[-A-Za-z$._][-\w$.]*", re.ASCII)
+# Compiled on first use, which most runs never come to.
+_ESCAPE: Final = rb"\\([0-9A-Fa-f]{2}|\\)"
+_NEEDS_ESCAPE: Final = rb'[^ -~]|["\\]'
+_PLAIN: Final = r"(?a)[-A-Za-z$._][-\w$.]*"
 
 
 def unescape(text: str) -> bytes:
@@ -13,7 +14,7 @@ def unescape(text: str) -> bytes:
     data = text.encode("utf-8", "surrogateescape")
     if b"\\" not in data:
         return data
-    return _ESCAPE.sub(lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), data)
+    return re.sub(_ESCAPE, lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), data)
 
 
 def unquote(text: str) -> str:
@@ -23,9 +24,9 @@ def unquote(text: str) -> str:
 
 def quote(text: str | bytes) -> str:
     data = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
-    return '"' + _NEEDS_ESCAPE.sub(lambda m: b"\\%02X" % m[0][0], data).decode() + '"'
+    return '"' + re.sub(_NEEDS_ESCAPE, lambda m: b"\\%02X" % m[0][0], data).decode() + '"'
 
 
 def spell(sigil: str, name: str) -> str:
     """A name as LLVM writes it, in quotes if it needs them."""
-    return sigil + (name if _PLAIN.fullmatch(name) else quote(name))
+    return sigil + (name if re.fullmatch(_PLAIN, name) else quote(name))
