@@ -206,7 +206,11 @@ for flag in "--help", "--version":
 loaded()
 llspv.to_spirv(sys.stdin.read()); loaded()"""
     bare, helped, used = (set(line.split()) for line in child.python(code, input=TEXT).splitlines())
-    assert {name for name in bare if "llspv" in name} == {"llspv", "llspv.errors", "llspv.host"}
+    assert {name for name in bare if name.startswith("llspv")} == {
+        "llspv",
+        "llspv.errors",
+        "llspv.host",
+    }
     assert not {"llvmlite", "llspv.libspirv"} & helped
     assert "llspv.translate" in used
     unused = "lower.retyping ir.printer ir.suspects ir.upgrades ir.diagnostics vulkan batch"
