@@ -18,7 +18,7 @@ BACKEND: Final = Backend(
         "lower.expressions": needs.expressions,
         "lower.workgroup_variables": needs.workgroup_variables,
     },
-    library={},
+    builtins={},
     finish={},
     translate=translate,
 )

@@ -56,7 +56,7 @@ def _order(backend: Backend) -> list[tuple[Condition, Stages]]:
             "lower.traps": needs.traps,
             "lower.atomics": needs.atomics,
         }),
-        (needs.always, backend.library),
+        (needs.always, backend.builtins),
         (needs.always, {"lower.memory": needs.memory}),
         (needs.has_unusual_values, {
             "lower.bitcasts": needs.bitcasts,

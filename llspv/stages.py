@@ -21,7 +21,7 @@ Stages = dict[str, Condition]
 class Backend(NamedTuple):
     interface: Stages
     """Fit kernels and variables to the host's API. They leave no constant expression in code."""
-    library: Stages
+    builtins: Stages
     """Supply the builtins that the target lacks, before types are lowered."""
     finish: Stages
     translate: Callable[[Module, Settings], SPIRVModule]

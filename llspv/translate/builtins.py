@@ -140,9 +140,9 @@ def _extended_instruction(
     term = builtin.term
     if term.operands[-1] == "LiteralInteger" and len(call.operands) == 2:
         call = call.copy([*call.operands, ConstantInt(types.I32, call.type.lanes)])  # vloadn's n
-    instructions = context.module.library
+    instructions = context.module.opencl_std
     if instructions is None:
-        instructions = context.module.library = context.spirv.add_ext_inst_import("OpenCL.std")
+        instructions = context.module.opencl_std = context.spirv.add_ext_inst_import("OpenCL.std")
     operands = operands_of(context, call, builtin)
     type = context.types[call.type]
     return context.emit_listed(op.ExtInst, type, [instructions, term.number, *operands])

@@ -41,7 +41,7 @@ class ModuleContext:
         self.constants: dict[ir.Value, SPIRVValue] = {}
         """Global variables and functions too."""
         self.built_ins: dict[str, SPIRVValue] = {}
-        self.library: SPIRVEntry | None = None
+        self.opencl_std: SPIRVEntry | None = None
         """The import of OpenCL.std, once it is used."""
         self.spec_constants: dict[tuple[int, Type, int], SPIRVValue] = {}
         """By id, type and default."""

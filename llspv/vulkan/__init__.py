@@ -18,7 +18,7 @@ BACKEND: Final = Backend(
         "lower.slots": own.slots,
         "vulkan.warps": own.warps,
     },
-    library={"vulkan.builtins": needs.always, "vulkan.math": own.math},
+    builtins={"vulkan.builtins": needs.always, "vulkan.math": own.math},
     # Lowering a type may call for more math, and a math routine for integer builtins.
     finish={
         "vulkan.math": own.math,
